@@ -1,0 +1,106 @@
+"""How long an agent may think: in seconds, forward-model calls or search iterations."""
+
+import math
+from time import perf_counter
+
+from fairtick_games import State
+
+# A loop that never steps the model must end too. No search checks this often between two steps.
+_MOST_CHECKS_PER_CALL = 100
+
+
+class Budget:
+    """What is left for one move. Make one with `of_seconds`, `of_calls` or `of_iterations`."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def of_seconds(seconds: float) -> "Budget":
+        """A budget that ends `seconds` from now."""
+        return _Seconds(seconds)
+
+    @staticmethod
+    def of_calls(state: State, calls: int) -> "Budget":
+        """A budget of `calls` more steps, on any states of the game of `state`."""
+        return _Calls(state, calls)
+
+    @staticmethod
+    def of_iterations(iterations: int) -> "Budget":
+        """A budget of search iterations; each `exhausted()` that answers no starts one."""
+        return _Iterations(iterations)
+
+    def exhausted(self) -> bool:
+        """Whether it is time to answer. Ask once before each iteration of a search."""
+        return self.seconds_left <= 0
+
+    @property
+    def seconds_left(self) -> float:
+        """Infinite under a counted budget."""
+        return math.inf
+
+    @property
+    def calls_left(self) -> int | None:
+        """None unless the budget is counted in forward-model calls."""
+        return None
+
+    @property
+    def iterations_left(self) -> int | None:
+        """None unless the budget is counted in iterations."""
+        return None
+
+    def count_iterations(self, count: int) -> None:
+        """Report the iterations of a search that runs many of them between two checks."""
+
+
+class _Seconds(Budget):
+    __slots__ = ("_deadline",)
+
+    def __init__(self, seconds: float) -> None:
+        self._deadline = perf_counter() + seconds
+
+    def exhausted(self) -> bool:
+        return perf_counter() >= self._deadline
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - perf_counter())
+
+
+class _Calls(Budget):
+    __slots__ = ("_checks_left", "_game", "_last_step")
+
+    def __init__(self, state: State, calls: int) -> None:
+        self._game = state.game
+        self._last_step: int = self._game.steps + calls
+        self._checks_left = calls * _MOST_CHECKS_PER_CALL
+
+    def exhausted(self) -> bool:
+        self._checks_left -= 1
+        return self._game.steps >= self._last_step or self._checks_left < 0
+
+    @property
+    def calls_left(self) -> int:
+        return max(0, self._last_step - self._game.steps)
+
+
+class _Iterations(Budget):
+    __slots__ = ("_allowed", "_reported", "_started")
+
+    def __init__(self, iterations: int) -> None:
+        self._allowed = iterations
+        # Two tallies, so that a loop that both checks and reports is not charged twice.
+        self._started = 0
+        self._reported = 0
+
+    def exhausted(self) -> bool:
+        if self.iterations_left == 0:
+            return True
+        self._started += 1
+        return False
+
+    @property
+    def iterations_left(self) -> int:
+        return max(0, self._allowed - max(self._started, self._reported))
+
+    def count_iterations(self, count: int) -> None:
+        self._reported += count

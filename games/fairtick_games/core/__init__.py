@@ -1,0 +1,1 @@
+"""What every compiled game and search stands on: records, kernels and the model contract."""

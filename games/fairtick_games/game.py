@@ -1,0 +1,73 @@
+"""A game: one level's rules, and the compiled model that plays them."""
+
+import random
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+from fairtick_games.core.layout import SEED_MASK, Model
+from fairtick_games.shapes import Look
+from fairtick_games.state import State
+
+RULES_VERSION = 1
+"""Rises whenever the same definition, seeds and actions could give another game or digest."""
+
+
+class Objective(NamedTuple):
+    name: str
+    maximise: bool
+
+
+class Game(ABC):
+    """Get one from `load` or `from_definition`. Each kind of game is a subclass."""
+
+    action_names: ClassVar[tuple[str, ...]]
+    """Every action that this kind of game knows, the neutral one first."""
+    state_type: ClassVar[type[State]]
+    objectives: tuple[Objective, ...]
+
+    def __init__(self, model: Model, name: str, level: int, legend: tuple[Look, ...]) -> None:
+        # Importing Numba takes longer than most commands that play nothing.
+        from fairtick_games.core import bridge
+
+        self.model = model
+        """For compiled searches; see `fairtick_games.core.model`."""
+        self.name, self.level, self.legend = name, level, legend
+        self.players, self.max_ticks = model.player_count, model.max_ticks
+        self.size = (model.columns, model.rows)
+
+        self._step = bridge.step_snapshot.load()
+        self._digest = bridge.digest_snapshot.load()
+        self._survey = bridge.survey_snapshot.load()
+        self._paint = bridge.paint_grid.load()
+        self._codes = {action: code for code, action in enumerate(self.action_names)}
+        choices = [model.action_lists[index] for index in range(len(model.action_lists))]
+        self._action_lists = [
+            tuple(self.action_names[each.codes[index]] for index in range(each.count))
+            for each in choices
+        ]
+        first_snapshot: Any = bridge.first_snapshot.load()
+        self._first = bytearray(first_snapshot(model, bytearray(1), 0))
+        first_snapshot(model, self._first, len(self._first))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}, level {self.level}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from fairtick_games.kinds import from_definition
+
+        extras = {"name": self.name, "level": self.level, "legend": self.legend}
+        return from_definition, (self.definition(),), extras
+
+    @property
+    def steps(self) -> int:
+        """Forward-model steps made so far on any state of this object, by any search."""
+        return self.model.steps
+
+    def start(self, seed: int = 0) -> State:
+        """The first state. `seed` fixes the game's chance, and also that of all later copies."""
+        copy_seeds = random.Random(f"copies {seed}")
+        return self.state_type(self, self._first.copy(), seed & SEED_MASK, copy_seeds)
+
+    @abstractmethod
+    def definition(self) -> dict[str, Any]:
+        """The rules and the level as JSON data, without a name of any game, type or image."""

@@ -1,0 +1,122 @@
+"""Copies a folder of games, or the GVGAI corpus, into the catalogue."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from fairtick_games import gvgai_corpus
+from fairtick_games.finder import BUNDLED, imported_folder, source_at
+from fairtick_games.findings import Finding, GameError, quote
+from fairtick_games.source import GameSource
+
+_COLLECTION_NAME = re.compile(r"\w[\w.-]{0,63}")
+_FETCH_SECONDS = 1800
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    collection: str
+    games: list[str]
+    refused: list[Finding]
+    """The errors of the games that were left out."""
+    notice: str | None = None
+
+
+def import_games(
+    source: str,
+    *,
+    name: str | None = None,
+    repository: str = gvgai_corpus.REPOSITORY,
+    commit: str = gvgai_corpus.COMMIT,
+) -> ImportReport:
+    """Import the games of a folder and its subfolders or, given "gvgai", fetch that corpus.
+
+    The collection is called `name`, or after the folder. Importing the same games again changes
+    nothing. A game of the same name with other contents is refused, never overwritten.
+    """
+    if source != gvgai_corpus.COLLECTION:
+        folder = Path(source).expanduser().resolve()
+        if not folder.is_dir():
+            raise GameError(f"there is no folder {quote(source)}")
+        return _import_folder(folder, name or re.sub(r"[^\w.-]+", "-", folder.name).lstrip(".-"))
+    with tempfile.TemporaryDirectory() as scratch:
+        _fetch(repository, commit, Path(scratch))
+        return _import_folder(Path(scratch) / "examples", name or gvgai_corpus.COLLECTION)
+
+
+def _fetch(repository: str, commit: str, target: Path) -> None:
+    folders = [f"examples/{folder}" for folder in gvgai_corpus.FOLDERS]
+    commands = (
+        ["clone", "--quiet", "--no-checkout", "--filter=blob:none", "--", repository, "."],
+        ["-c", "core.autocrlf=false", "checkout", "--quiet", commit, "--", *folders],
+    )
+    advice = "or download the repository yourself and import its examples folder with --name gvgai"
+    try:
+        for command in commands:
+            subprocess.run(
+                ["git", *command],
+                cwd=target,
+                check=True,
+                capture_output=True,
+                text=True,
+                timeout=_FETCH_SECONDS,
+            )
+    except FileNotFoundError as error:
+        raise GameError(f"fetching the corpus needs git; install it, {advice}") from error
+    except subprocess.SubprocessError as error:
+        cause = str(getattr(error, "stderr", None) or error).strip()
+        raise GameError(
+            f"git could not fetch {repository}: {cause}\nTry again, {advice}"
+        ) from error
+
+
+def _import_folder(folder: Path, collection: str) -> ImportReport:
+    if not _COLLECTION_NAME.fullmatch(collection) or (BUNDLED / collection).exists():
+        raise GameError(
+            f"a collection cannot be called {quote(collection)}; choose with --name another one, "
+            "of letters, digits, dots and dashes"
+        )
+    games: list[str] = []
+    refused: list[Finding] = []
+    for source in list(_games_in(folder, collection)):
+        errors = [each for each in source.check() if each.severity == "error"] or _store(source)
+        refused += errors
+        if not errors:
+            games.append(source.name)
+    if not games and not refused:
+        raise GameError(f"{folder} holds no game, such as maze.txt with maze_lvl0.txt beside it")
+    notice = gvgai_corpus.NOTICE if collection == gvgai_corpus.COLLECTION else None
+    return ImportReport(collection, sorted(games), refused, notice)
+
+
+def _games_in(folder: Path, collection: str) -> Iterator[GameSource]:
+    for path in sorted(folder.rglob("*")):
+        parts = list(path.relative_to(folder).with_suffix("").parts)
+        if any(part.startswith(".") for part in parts):
+            continue
+        if collection == gvgai_corpus.COLLECTION and len(parts) > 1:
+            parts[0] = gvgai_corpus.FOLDERS.get(parts[0], parts[0])
+        source = source_at(path, str(PurePosixPath(collection, *parts)))
+        if source and source.levels:
+            yield source
+
+
+def _store(source: GameSource) -> list[Finding]:
+    """Copy a game's files, its main one last, so that an interrupted import shows no half game."""
+    target = (imported_folder() / source.name).parent
+    files = {file for level in source.levels for file in source.files(level)}
+    for file in sorted(files):
+        stored = target / file.name
+        if stored.exists() and stored.read_bytes() != file.read_bytes():
+            message = f"it differs from {stored}; delete that, or import under another --name"
+            return [Finding("error", str(file), None, message)]
+    target.mkdir(parents=True, exist_ok=True)
+    for file in sorted(files, key=lambda each: each == source.path):
+        partial = target / f"{file.name}.partial"
+        shutil.copyfile(file, partial)
+        partial.replace(target / file.name)
+    return []

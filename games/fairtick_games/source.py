@@ -1,0 +1,41 @@
+"""A game's files, before any level of it is loaded."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairtick_games.findings import Finding, GameError
+from fairtick_games.game import Game
+
+
+@dataclass(frozen=True)
+class GameSource(ABC):
+    name: str
+    """Its name in the catalogue, or else the stem of its file."""
+    path: Path
+
+    def load(self, level: int = 0, *, max_ticks: int | None = None) -> Game:
+        """With `max_ticks`, a game that has lasted so long is lost."""
+        if max_ticks is not None and max_ticks < 1:
+            raise GameError(f"max_ticks must be at least 1, not {max_ticks}")
+        return self._load(level, max_ticks)
+
+    @staticmethod
+    @abstractmethod
+    def recognises(path: Path) -> bool:
+        """Whether a file of this name is the main file of such a game."""
+
+    @property
+    @abstractmethod
+    def levels(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def files(self, level: int) -> tuple[Path, ...]:
+        """All that this level is read from."""
+
+    @abstractmethod
+    def check(self) -> list[Finding]:
+        """Every error and trap in the game and its levels."""
+
+    @abstractmethod
+    def _load(self, level: int, max_ticks: int | None) -> Game: ...

@@ -1,0 +1,1 @@
+"""The Video Game Description Language, played exactly as Java GVGAI plays it."""

@@ -1,0 +1,1 @@
+"""The rules of VGDL, compiled. `tick.py` is the place to start reading."""

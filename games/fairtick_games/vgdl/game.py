@@ -1,0 +1,150 @@
+"""VGDL games and their states."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairtick_games.core.layout import ALL_CATEGORIES, HIDING_SHIFT, Category, Survey
+from fairtick_games.game import Game, Objective
+from fairtick_games.shapes import Look, Shape
+from fairtick_games.state import State
+from fairtick_games.vgdl.definition import Definition
+from fairtick_games.vgdl.engine.codes import Action
+from fairtick_games.vgdl.looks import plain_legend
+from fairtick_games.vgdl.tables import build_world
+
+
+class Sprite(NamedTuple):
+    """A sprite as an agent sees it. Its position is that of its top-left corner, in pixels."""
+
+    type: int
+    x: int
+    y: int
+    category: int
+    id: int
+
+
+def _sightings(report: Survey) -> NDArray[np.int32]:
+    sightings: Any = report.sightings
+    width = len(Sprite._fields)
+    return np.frombuffer(sightings, np.int32, report.count * width).reshape(-1, width)
+
+
+class VgdlState(State):
+    __slots__ = ()
+    game: "VgdlGame"
+
+    @property
+    def final_scores(self) -> tuple[int, ...]:
+        """As in GVGAI's results, a winner gets at least 1."""
+        pairs = zip(self.scores, self.outcomes, strict=True)
+        return tuple(max(score, 1) if outcome == "win" else score for score, outcome in pairs)
+
+    def _look(self, seat: int | None, categories: int = ALL_CATEGORIES) -> Survey:
+        return self._survey(categories | 1 << HIDING_SHIFT + (self.seat if seat is None else seat))
+
+    def board(self) -> list[tuple[int, int, int]]:
+        """Every sprite, hidden ones too, as (type index, x, y), in the order of creation."""
+        sightings = _sightings(self._survey(ALL_CATEGORIES))
+        return list(zip(*sightings[sightings[:, -1].argsort(), :3].T.tolist(), strict=True))
+
+    def sprites(
+        self, category: Category | None = None, near: tuple[float, float] | None = None
+    ) -> list[Sprite]:
+        """The sprites that `seat` can see, by type and then by age, or by distance from `near`."""
+        wanted = ALL_CATEGORIES if category is None else 1 << category
+        found = list(map(Sprite._make, _sightings(self._look(None, wanted)).tolist()))
+        if near is not None:
+            found.sort(key=lambda each: (each.x - near[0]) ** 2 + (each.y - near[1]) ** 2)
+        return found
+
+    def grid(self) -> NDArray[np.uint8]:
+        """1 at [type, row, column] where `seat` sees such a sprite.
+
+        A sprite is in the cell of its top-left corner, and also in the next column and row where
+        it is not aligned.
+        """
+        game = self.game
+        cells: Any = np.zeros(game.grid_shape, np.uint8)
+        game._paint(game.model, self._look(None), cells)
+        return cells  # type: ignore[no-any-return]
+
+    def observe(self, seat: int | None = None) -> dict[str, Any]:
+        seat = self.seat if seat is None else seat
+        report, model = self._look(seat), self.game.model
+        return {
+            "tick": self.tick,
+            "over": self.over,
+            "seat": seat,
+            "scores": list(self.scores),
+            "outcomes": list(self.outcomes),
+            "actions": list(self.actions_of(seat)),
+            "block": model.block,
+            "columns": model.columns,
+            "rows": model.rows,
+            "avatars": [self._describe(report, player) for player in range(self.game.players)],
+            "sprites": _sightings(report).tolist(),
+            "events": [event._asdict() for event in self.events],
+        }
+
+    def avatar(self, player: int = 0) -> dict[str, Any]:
+        """A player's avatar as `observe` gives it, but with its true place once the game is over."""
+        return self._describe(self._survey(1 << Category.AVATAR), player, masked=False)
+
+    def _describe(self, report: Survey, player: int, masked: bool = True) -> dict[str, Any]:
+        avatar, gone = report.avatars[player], masked and self.over
+        resources: Any = avatar.resources
+        held = enumerate(resources[: len(self.game.rules.types)])
+        return {
+            "alive": avatar.alive,
+            "type": avatar.type,
+            "position": [-1, -1] if gone else [avatar.x, avatar.y],
+            "orientation": [-1.0, -1.0] if gone else [avatar.facing_x, avatar.facing_y],
+            "speed": avatar.speed,
+            "health": avatar.health,
+            "max_health": avatar.max_health,
+            "health_limit": avatar.health_limit,
+            "resources": [[resource, amount] for resource, amount in held if amount],
+            "actions": list(self.actions_of(player)),
+            "last_action": self.game.action_names[self.status.players[player].action],
+        }
+
+    def shapes(self) -> list[Shape]:
+        rules, legend = self.game.rules, self.game.legend
+        depths = {index: depth for depth, index in enumerate(rules.order)}
+        shapes = []
+        for index, x, y in sorted(self.board(), key=lambda sprite: depths.get(sprite[0], -1)):
+            look, size = legend[index], rules.types[index]
+            if look.scale:
+                width, height = size.width * look.scale, size.height * look.scale
+                left = x / rules.block + (size.width - width) / 2
+                top = y / rules.block + (size.height - height) / 2
+                shapes.append(Shape(look.shape, look.color, left, top, width, height))
+        return shapes
+
+
+class VgdlGame(Game):
+    action_names = tuple(action.name for action in Action)
+    state_type = VgdlState
+
+    def __init__(
+        self, rules: Definition, name: str = "", level: int = 0, legend: tuple[Look, ...] = ()
+    ) -> None:
+        self.rules = rules
+        self.grid_shape = (len(rules.types), rules.rows, rules.columns)
+        names = ["score"] if rules.players == 1 else ["score of seat 0", "score of seat 1"]
+        self.objectives = tuple(Objective(each, maximise=True) for each in names)
+        world = build_world(rules)
+        world.engine = engine_address()
+        fitting = len(legend) == len(rules.types)
+        super().__init__(world, name, level, legend if fitting else plain_legend(rules))
+
+    def definition(self) -> dict[str, Any]:
+        return self.rules.model_dump(mode="json", exclude_defaults=True)
+
+
+def engine_address() -> int:
+    from fairtick_games.vgdl.engine.operations import operate
+
+    return operate.address()

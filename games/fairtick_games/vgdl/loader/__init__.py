@@ -1,0 +1,1 @@
+"""Reads VGDL game and level files, and reports their faults and traps."""

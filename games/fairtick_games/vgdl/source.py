@@ -1,0 +1,76 @@
+"""A VGDL game on disk: NAME.txt, with NAME_lvl0.txt and so on beside it."""
+
+import contextlib
+import glob
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairtick_games.findings import Finding, GameError
+from fairtick_games.source import GameSource
+from fairtick_games.vgdl.game import VgdlGame
+from fairtick_games.vgdl.loader.game_file import GameFile
+from fairtick_games.vgdl.tables import build_world
+
+_LEVEL_STEM = re.compile(r"(.+)_lvl(0|[1-9][0-9]{0,5})")
+
+
+@dataclass(frozen=True)
+class VgdlSource(GameSource):
+    @staticmethod
+    def recognises(path: Path) -> bool:
+        return path.suffix.lower() == ".txt" and not _LEVEL_STEM.fullmatch(path.stem)
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        stem, suffix = self.path.stem, self.path.suffix
+        beside = self.path.parent.glob(f"{glob.escape(stem)}_lvl*{glob.escape(suffix)}")
+        matches = [_LEVEL_STEM.fullmatch(path.stem) for path in beside]
+        return tuple(sorted(int(match[2]) for match in matches if match and match[1] == stem))
+
+    def files(self, level: int) -> tuple[Path, Path]:
+        return self.path, self.path.with_stem(f"{self.path.stem}_lvl{level}")
+
+    def _load(self, level: int, max_ticks: int | None) -> VgdlGame:
+        game_file = GameFile(self.path, [])
+        level_path = self.files(level)[1]
+        if not level_path.exists():
+            raise game_file.findings.refusal(None, self._missing(level))
+        definition = game_file.define(level_path, max_ticks)
+        try:
+            return VgdlGame(definition, self.name, level, game_file.legend(definition))
+        except GameError as error:
+            raise game_file.findings.refusal(None, str(error)) from error
+
+    def _missing(self, level: int) -> str:
+        others = ", ".join(map(str, self.levels)) or "none"
+        return f"level {level} needs {self.files(level)[1].name} beside it (levels found: {others})"
+
+    def check(self) -> list[Finding]:
+        found: list[Finding] = []
+        with contextlib.suppress(GameError):
+            game_file = GameFile(self.path, found)
+            if not self.levels:
+                game_file.findings.error(None, self._missing(0))
+            for level in self.levels:
+                found += self._check_level(game_file, level)
+        return _merged(found)
+
+    def _check_level(self, game_file: GameFile, level: int) -> list[Finding]:
+        game_file.findings.found = found = list[Finding]()
+        try:
+            build_world(game_file.define(self.files(level)[1]))
+        except GameError as error:
+            if not error.findings:
+                game_file.findings.error(None, str(error))
+        return found
+
+
+def _merged(found: list[Finding]) -> list[Finding]:
+    """Each finding once, in file order. A fault that one level reaches is an error for all."""
+    by_place: dict[tuple[str, int, str], Finding] = {}
+    for finding in found:
+        place = (finding.file, finding.line or 0, finding.message)
+        if finding.severity == "error" or place not in by_place:
+            by_place[place] = finding
+    return [by_place[place] for place in sorted(by_place)]

@@ -1,0 +1,1 @@
+"""The referee, leagues, rankings, storage and API. Each feature has a folder."""

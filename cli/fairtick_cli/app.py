@@ -1,0 +1,41 @@
+"""The tree of commands, and the one place where errors become messages."""
+
+import sys
+
+import typer
+
+from fairtick_cli import agents, bench, demo, games, leaderboard, league, play, replay, serve
+from fairtick_cli.output import say
+
+app = typer.Typer(
+    help="A tournament platform for real-time game AI.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.command()(play.play)
+app.command()(agents.agents)
+app.command()(leaderboard.leaderboard)
+app.command()(serve.serve)
+app.add_typer(league.app, name="league")
+app.add_typer(replay.app, name="replay")
+app.add_typer(games.app, name="games")
+app.add_typer(bench.app, name="bench")
+
+
+def run() -> None:
+    try:
+        app(prog_name="fairtick")
+    except Exception as error:
+        from fairtick.errors import FairtickError
+        from fairtick_games import GameError
+
+        if isinstance(error, OSError) and error.filename:
+            say(f"Error: {error.filename}: {error.strerror}.")
+        elif isinstance(error, FairtickError | GameError):
+            say(f"Error: {error}")
+        else:
+            raise
+        sys.exit(1)

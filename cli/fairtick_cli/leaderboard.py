@@ -1,0 +1,48 @@
+"""`fairtick leaderboard`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fairtick_cli.options import AsJson, League, RunNumber
+from fairtick_cli.output import show, show_json, show_table
+from fairtick_cli.stored import league_name, open_run
+
+if TYPE_CHECKING:
+    from fairtick.results import Leaderboard
+
+
+def leaderboard(
+    league: League,
+    server: Annotated[
+        str | None, typer.Option(help="A server's address; by default, this machine's data.")
+    ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Add each game's table and the paired comparisons.")
+    ] = False,
+    number: RunNumber = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the table of a local or a remote league."""
+    if server:
+        from fairtick.api import Client
+
+        with Client(server) as client:
+            board = client.leaderboard(league_name(league), number)
+    else:
+        from fairtick_server.rankings.leaderboard import leaderboard_of
+
+        board = leaderboard_of(*open_run(league, number))
+    show_leaderboard(board, as_json, full=full)
+
+
+def show_leaderboard(board: "Leaderboard", as_json: bool, *, full: bool = False) -> None:
+    from fairtick_server.reports.tables import comparisons_table, games_table, standings_table
+
+    if as_json:
+        show_json(board)
+        return
+    show_table(standings_table(board))
+    for make_table in (games_table, comparisons_table) if full else ():
+        show("")
+        show_table(make_table(board))

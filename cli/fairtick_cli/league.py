@@ -1,0 +1,124 @@
+"""`fairtick league`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from fairtick_cli.leaderboard import show_leaderboard
+from fairtick_cli.options import AsJson, League, RunNumber, Workers
+from fairtick_cli.output import say, show, show_json, show_rows
+from fairtick_cli.stored import open_run
+
+if TYPE_CHECKING:
+    from fairtick_server.leagues.plan import Plan
+
+app = typer.Typer(help="Run leagues, and look at their results.", no_args_is_help=True)
+
+
+@app.command()
+def run(
+    file: Annotated[Path, typer.Argument(help="The league file.")],
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a league, or resume the unfinished run of that file."""
+    from fairtick_server.leagues.plan import plan_file
+
+    run_plan(plan_file(file), workers, as_json)
+
+
+def run_plan(plan: "Plan", workers: int | None, as_json: bool) -> None:
+    from fairtick.protocol import ClockRules
+    from fairtick_cli.progress import showing_progress
+    from fairtick_server.leagues.launch import launch
+    from fairtick_server.leagues.runner import another_runner_is_active, play_or_follow
+    from fairtick_server.leagues.runs import get_run
+    from fairtick_server.playing.slots import available_cores
+    from fairtick_server.storage.database import open_database
+
+    workers = workers or available_cores()
+    if workers > available_cores() and isinstance(plan.conditions.clock, ClockRules):
+        say(f"Warning: {workers} matches at once on {available_cores()} cores make agents late.")
+    database = open_database()
+    run = get_run(database, launch(database, plan))
+    resuming = f"resuming with {run.planned - run.played} of " if run.played else ""
+    say(f"{run.league}, run {run.run}: {resuming}{run.planned} matches to play.")
+    if another_runner_is_active():
+        say("Queued with the runner that is active on this database; following it.")
+    try:
+        with showing_progress(run.played, run.planned) as progress:
+            run = play_or_follow(database, run.id, workers, progress)
+    except KeyboardInterrupt:
+        run = get_run(database, run.id)
+        say(f"The run is {run.status}, at {run.played} of {run.planned} matches.")
+        say("The same command takes it up again.")
+        raise
+
+    from fairtick_server.rankings.leaderboard import leaderboard_of
+
+    board = leaderboard_of(database, run)
+    show_leaderboard(board, as_json)
+    if any(row.forfeits for row in board.standings):
+        say("`fairtick league matches` gives each forfeit's reason, `fairtick replay log` its log.")
+    if run.status != "finished":
+        say(f"The run is {run.status}: {run.planned - run.played} matches have no result.")
+        raise typer.Exit(1)
+
+
+@app.command("list")
+def list_leagues(as_json: AsJson = False) -> None:
+    """List the latest run of every league."""
+    from fairtick_server.leagues.runs import latest_runs
+    from fairtick_server.storage.database import open_database
+
+    runs = latest_runs(open_database())
+    if as_json:
+        return show_json(runs)
+    rows = [(each.league, each.run, each.status, f"{each.played}/{each.planned}") for each in runs]
+    return show_rows(["League", "Run", "Status", "Matches"], rows, (0, 2))
+
+
+@app.command()
+def matches(
+    league: League,
+    agent: Annotated[str | None, typer.Option(help="Only this entrant's.")] = None,
+    game: Annotated[str | None, typer.Option(help="Only this game's.")] = None,
+    ending: Annotated[
+        Literal["finished", "disqualified", "crashed"] | None,
+        typer.Option(help="Only those that ended so."),
+    ] = None,
+    number: RunNumber = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a run's played matches, with the reason for each forfeit."""
+    from fairtick_cli.play import SEAT_HEADERS, seat_cells
+    from fairtick_server.matches.queries import all_matches
+
+    database, run = open_run(league, number)
+    found = list(all_matches(database, run.id, agent=agent, game=game, ending=ending))
+    if as_json:
+        return show_json(found)
+    rows = [
+        (match.id, match.game, match.level, match.ticks, *seat_cells(seat))
+        for match in found
+        for seat in match.seats
+    ]
+    return show_rows(["Match", "Game", "Level", "Ticks", *SEAT_HEADERS], rows, (1, 4, 5, 8))
+
+
+@app.command()
+def report(
+    league: League,
+    out: Annotated[Path | None, typer.Option(help="The folder; by default NAME-report.")] = None,
+    number: RunNumber = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a run's tables as CSV, Markdown and LaTeX, and its plots."""
+    database, run = open_run(league, number)
+    from fairtick_server.reports.report import write_report
+
+    files = write_report(database, run, out or Path(f"{run.league}-report"))
+    if as_json:
+        return show_json({"files": files})
+    return show("\n".join(map(str, files)))

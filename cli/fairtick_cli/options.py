@@ -1,0 +1,17 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+League = Annotated[str, typer.Argument(help="The league's name, or its file.")]
+RunNumber = Annotated[
+    int | None, typer.Option("--run", min=1, max=2**31 - 1, help="By default, the latest run.")
+]
+Level = Annotated[int, typer.Option(min=0, help="The game's level.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=1024, help="Matches at once; by default, one for each core."),
+]

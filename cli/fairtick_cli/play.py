@@ -1,0 +1,129 @@
+"""`fairtick play`."""
+
+import math
+import secrets
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from fairtick_cli.options import AsJson, Level
+from fairtick_cli.output import say, show, show_json, show_rows
+
+if TYPE_CHECKING:
+    from fairtick.replay import SeatResult
+    from fairtick_games import Game
+    from fairtick_server.playing.spec import MatchRecord
+
+SEAT_HEADERS = ["Agent", "Outcome", "Score", "Late moves", "Ending"]
+
+
+def play(
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="AGENT... GAME",
+            help="An agent for each player, then the game. An agent is a built-in name or a Python "
+            "file, either with optional parameters as in mcts:depth=20, or cmd:COMMAND.",
+        ),
+    ],
+    level: Level = 0,
+    seed: Annotated[int | None, typer.Option(help="Derives the match's key.")] = None,
+    max_ticks: Annotated[
+        int | None, typer.Option(min=1, max=10**6, help="By default, the game's own limit.")
+    ] = None,
+    clock: Annotated[
+        Literal["standard", "gvgai", "ptsp2013"] | None,
+        typer.Option(help="The real-time rules; by default, standard."),
+    ] = None,
+    calls: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="No clock: forward-model calls a move.")
+    ] = None,
+    iterations: Annotated[
+        int | None, typer.Option(min=1, max=10**9, help="No clock: search iterations a move.")
+    ] = None,
+    weights: Annotated[
+        str | None,
+        typer.Option(metavar="W,...", help="A weight for each of the game's objectives."),
+    ] = None,
+    replay: Annotated[Path | None, typer.Option(help="Save the replay in this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play one match against the real referee."""
+    if len(names) < 2:
+        raise typer.BadParameter("name an agent and a game; `fairtick games list` shows the games.")
+    if sum(budget is not None for budget in (clock, calls, iterations)) > 1:
+        raise typer.BadParameter("choose one of --clock, --calls and --iterations.")
+    if replay and not replay.parent.is_dir():
+        raise typer.BadParameter(f"there is no folder {replay.parent}.", param_hint="--replay")
+
+    import fairtick_games
+    from fairtick import chance
+    from fairtick.protocol import ClockRules, CountedClock
+    from fairtick_server.playing.agents import resolve_agent
+    from fairtick_server.playing.play import check_clock, play_match
+    from fairtick_server.playing.spec import Conditions, LevelSpec, MatchSpec
+    from fairtick_server.referee.clock import CLOCKS
+
+    rules: ClockRules | CountedClock = CLOCKS[clock or "standard"]
+    if count := calls or iterations:
+        rules = CountedClock(unit="calls" if calls else "iterations", count=count)
+    game = fairtick_games.load(names[-1], level, max_ticks=max_ticks)
+    agents = tuple(resolve_agent(name, Path()) for name in names[:-1])
+    if len(agents) != game.players:
+        raise typer.BadParameter(f"{game.name} needs {game.players} agent(s), not {len(agents)}.")
+    for agent in agents:
+        check_clock(agent, rules)
+    secret = secrets.token_bytes(32) if seed is None else chance.secret_of(seed)
+    record = play_match(
+        MatchSpec(
+            level=LevelSpec.of(game, game.name),
+            agents=agents,
+            conditions=Conditions(clock=rules),
+            key=chance.match_key(secret, game.name, level, repeat=0),
+            weights=None if weights is None else _read_weights(weights, game),
+        )
+    )
+    _show_record(record, game, as_json)
+    if replay:
+        replay.write_bytes(record.replay)
+
+
+def seat_cells(seat: "SeatResult") -> list[object]:
+    ending = f"{seat.ending}: {seat.reason}" if seat.reason else seat.ending
+    return [seat.agent, seat.outcome, f"{seat.score:g}", seat.late_moves, ending]
+
+
+def _read_weights(text: str, game: "Game") -> tuple[float, ...]:
+    try:
+        weights = tuple(map(float, text.split(",")))
+    except ValueError:
+        weights = ()
+    if len(weights) != len(game.objectives) or not all(map(math.isfinite, weights)):
+        names = ", ".join(objective.name for objective in game.objectives)
+        raise typer.BadParameter(f"give a number for each of: {names}.", param_hint="--weights")
+    return weights
+
+
+def _show_record(record: "MatchRecord", game: "Game", as_json: bool) -> None:
+    for seat, log in zip(record.seats, record.logs, strict=True):
+        if log:
+            say(f"--- {seat.agent} printed ---\n{log.rstrip()}\n---")
+    if as_json:
+        fields = {
+            "agents": "agent",
+            "outcomes": "outcome",
+            "scores": "score",
+            "late_moves": "late_moves",
+            "endings": "ending",
+            "reasons": "reason",
+            "exit_codes": "exit_code",
+        }
+        match = {"game": game.name, "level": game.level, "ticks": record.ticks}
+        seats = {
+            key: [getattr(seat, name) for seat in record.seats] for key, name in fields.items()
+        }
+        show_json({**match, "objectives": record.objectives, **seats})
+    else:
+        show(f"{game.name}, level {game.level}: {record.ticks} ticks")
+        show_rows(SEAT_HEADERS, map(seat_cells, record.seats), (0, 1, 4))

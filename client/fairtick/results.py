@@ -1,0 +1,127 @@
+"""What the API says about leagues and their results. docs/api.md describes it."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from fairtick.protocol import ClockRules, CountedClock
+from fairtick.replay import SeatResult
+
+RunStatus = Literal["queued", "running", "paused", "finished", "incomplete"]
+Interval = tuple[float, float]
+
+
+class Run(BaseModel):
+    """One playing of a league."""
+
+    league: str
+    run: int
+    status: RunStatus
+    played: int
+    planned: int
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class EntrantRecord(BaseModel):
+    name: str
+    kind: Literal["installed", "file", "command"]
+    agent: str | None = Field(description="The name under which it is installed")
+    params: dict[str, Any]
+    sha256: str | None = Field(description="Of its Python file")
+
+
+class LevelRecord(BaseModel):
+    game: str
+    level: int
+    max_ticks: int
+    files: dict[str, str] = Field(description="The SHA-256 of each file, by its name")
+
+
+class RunRecord(Run):
+    """All that is needed to repeat a run."""
+
+    clock: ClockRules | CountedClock
+    repeats: int
+    seed: str | None = Field(description="Every key derives from it; withheld until it finishes")
+    entrants: list[EntrantRecord]
+    levels: list[LevelRecord]
+    environments: list[dict[str, Any]] = Field(description="Versions and hardware that played it")
+
+
+class MatchResult(BaseModel):
+    id: int
+    game: str
+    level: int
+    repeat: int
+    ticks: int
+    objectives: list[float]
+    seats: list[SeatResult]
+
+
+class MatchPage(BaseModel):
+    matches: list[MatchResult]
+    next: int | None = Field(description="Pass it as `after` to get the next page")
+
+
+class Tally(BaseModel):
+    """An entrant's results. Intervals are at 95%, and None where there is too little to go on."""
+
+    rank: int
+    agent: str
+    points: int
+    matches: int
+    wins: int
+    win_rate: float | None
+    win_rate_interval: Interval | None
+    forfeits: int
+    late_moves: int
+
+
+class GameRow(Tally):
+    mean_score: float | None
+    score_interval: Interval | None
+    mean_ticks: float | None
+
+
+class GameTable(BaseModel):
+    game: str
+    rows: list[GameRow]
+
+
+class Standing(Tally):
+    rank_interval: tuple[int, int]
+    tied_with: list[str] = Field(description="Entrants that the data cannot separate from this one")
+
+
+class SignTest(BaseModel):
+    """On how many shared plays each of two entrants did better."""
+
+    first: int
+    second: int
+    p_value: float = Field(description="Exact, two-sided, and Holm-corrected over all pairs")
+
+
+class Comparison(BaseModel):
+    """Two entrants on the plays that they share; `first` is the one ranked higher."""
+
+    first: str
+    second: str
+    plays: int
+    wins: SignTest = Field(description="Plays that only one of them won")
+    results: SignTest = Field(description="Plays compared by win, then score, then a quicker win")
+    separated: bool = Field(description="Whether `results` favours `first` at the 5% level")
+
+
+class Leaderboard(Run):
+    standings: list[Standing]
+    games: list[GameTable]
+    comparisons: list[Comparison]
+
+
+class Practice(BaseModel):
+    """An open practice match."""
+
+    url: str
+    tokens: list[str] = Field(description="One for each seat")

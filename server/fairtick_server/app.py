@@ -1,0 +1,74 @@
+"""The main server: the API, practice matches, and the league runner."""
+
+import socket
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+
+from fairtick.errors import FairtickError
+from fairtick_server.admin import admin_token
+from fairtick_server.leagues import routes as leagues
+from fairtick_server.leagues.runner import play_queue
+from fairtick_server.matches import routes as matches
+from fairtick_server.practice import routes as practice
+from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
+from fairtick_server.rankings import routes as rankings
+from fairtick_server.referee.routes import referee_router
+from fairtick_server.storage.database import open_database
+from fairtick_server.web import create_api
+
+API = "/api/v1"
+
+
+def create_app(workers: int) -> FastAPI:
+    """While it is served, it plays queued leagues on `workers` processes."""
+    database = open_database()
+
+    @asynccontextmanager
+    async def running_leagues(_: FastAPI) -> AsyncIterator[None]:
+        stop = threading.Event()
+        runner = threading.Thread(target=play_queue, args=(database, workers, stop), daemon=True)
+        runner.start()
+        yield
+        stop.set()
+        runner.join()
+        database.dispose()
+
+    app = create_api(title="Fairtick", version=version("fairtick"), lifespan=running_leagues)
+    app.state.database = database
+    app.state.admin_token = admin_token()
+    app.state.lobby = Lobby()
+    app.include_router(referee_router(app.state.lobby.find_seat))
+    for feature in (leagues, rankings, matches, practice):
+        app.include_router(feature.router, prefix=API)
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> RedirectResponse:
+        return RedirectResponse(f"{API}/leagues")
+
+    return app
+
+
+def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -> None:
+    """Serve until interrupted. `announce` gets the address as soon as it accepts connections."""
+    app = create_app(workers)
+    is_ipv6 = ":" in host
+    try:
+        family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise FairtickError(f"Cannot listen: {error.strerror}. Try another --port.") from None
+    announce(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}")
+    config = uvicorn.Config(
+        app,
+        ws="none",
+        log_level="warning",
+        timeout_keep_alive=IDLE_SECONDS,
+        timeout_graceful_shutdown=2,
+    )
+    uvicorn.Server(config).run([listener])

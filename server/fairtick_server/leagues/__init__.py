@@ -1,0 +1,1 @@
+"""League files, their runs, and the runner that plays them."""

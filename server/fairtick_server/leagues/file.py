@@ -1,0 +1,189 @@
+"""The league file's format, and mistakes in it, each with its place."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from fairtick.errors import AgentError, unknown_name
+from fairtick.protocol import ClockRules, CountedClock
+from fairtick_games import GameError
+from fairtick_server.errors import InvalidError
+from fairtick_server.playing.spec import JOIN_SECONDS, MAX_COUNT, MAX_TICKS
+from fairtick_server.referee.clock import CLOCKS
+
+MAX_FILE_BYTES = 1_000_000
+MAX_ENTRANTS = 2000
+MAX_NAME_LENGTH = 100
+_MISTAKES_SHOWN = 10
+
+Place = tuple[str | int, ...]
+
+
+def check_name(name: str) -> str:
+    if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
+        raise ValueError(f"a name needs 1 to {MAX_NAME_LENGTH} printable characters.")
+    return name
+
+
+def _check_league_name(name: str) -> str:
+    # It is a part of addresses and of the report's folder name.
+    if "/" in name or "\\" in name or name.startswith("."):
+        raise ValueError("a league's name cannot hold a slash, or start with a dot.")
+    return check_name(name)
+
+
+def _read_clock(value: Any) -> ClockRules | CountedClock:
+    if isinstance(value, str):
+        if value not in CLOCKS:
+            raise ValueError(unknown_name("clock", value, CLOCKS))
+        return CLOCKS[value]
+    if not isinstance(value, dict) or len(value) != 1:
+        raise ValueError('write a name like "standard", or { calls = N } or { iterations = N }.')
+    [(unit, count)] = value.items()
+    units = get_args(CountedClock.model_fields["unit"].annotation)
+    if unit not in units:
+        raise ValueError(unknown_name("budget", unit, units))
+    if type(count) is not int or not 1 <= count <= MAX_COUNT:
+        raise ValueError(f"{unit} must be a whole number from 1 to {MAX_COUNT:,}.")
+    return CountedClock(unit=unit, count=count)
+
+
+def _read_seed(value: Any) -> str:
+    if type(value) not in (int, str):
+        raise ValueError("a seed is a whole number or a string.")
+    return str(value)
+
+
+def _read_entry(value: Any) -> Any:
+    if not isinstance(value, str | dict):
+        raise ValueError('write a string, or a table like { name = "deep", agent = "mcts" }.')
+    return {"agent": value} if isinstance(value, str) else value
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Entry(_Strict):
+    agent: str
+    name: str | None = None
+    params: dict[str, Any] = {}
+
+
+class LeagueFile(_Strict):
+    name: Annotated[str, AfterValidator(_check_league_name)]
+    agents: list[Annotated[Entry, BeforeValidator(_read_entry)]] = Field(
+        min_length=1, max_length=MAX_ENTRANTS
+    )
+    games: list[str] = Field(min_length=1, max_length=1000)
+    levels: list[Annotated[int, Field(ge=0)]] | None = Field(None, min_length=1)
+    repeats: int = Field(1, ge=1)
+    max_ticks: int | None = Field(None, ge=1, le=MAX_TICKS)
+    seed: Annotated[str | None, PlainValidator(_read_seed)] = None
+    clock: Annotated[ClockRules | CountedClock, PlainValidator(_read_clock)] = CLOCKS["standard"]
+    join_seconds: float = Field(JOIN_SECONDS, gt=0, le=3600)
+
+    @model_validator(mode="after")
+    def _sort_levels(self) -> Self:
+        self.levels = self.levels and sorted(set(self.levels))
+        return self
+
+
+class LeagueSource:
+    """A league file's text. It gathers mistakes, so that one run reports them all."""
+
+    def __init__(self, content: bytes, label: str) -> None:
+        if len(content) > MAX_FILE_BYTES:
+            raise InvalidError(f"{label}: a league file may have {MAX_FILE_BYTES:,} bytes at most.")
+        self._label = label
+        self._mistakes: list[str] = []
+        try:
+            self._text = content.decode("utf-8-sig")
+            self._data = tomllib.loads(self._text)
+        except UnicodeDecodeError:
+            raise InvalidError(f"{label}: not UTF-8 text; save it as UTF-8.") from None
+        except (ValueError, RecursionError) as error:
+            raise InvalidError(f"{label}: not valid TOML: {error}") from None
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with path.open("rb") as file:
+            return cls(file.read(MAX_FILE_BYTES + 1), str(path))
+
+    def parse(self) -> LeagueFile:
+        try:
+            return LeagueFile.model_validate(self._data)
+        except ValidationError as error:
+            for each in error.errors():
+                self.note(each["loc"], _describe(each))
+            raise self._error() from None
+
+    @contextmanager
+    def checking(self, *place: str | int) -> Iterator[None]:
+        """Note the mistake that ends the block, if one does, and carry on."""
+        try:
+            yield
+        except (AgentError, GameError, ValueError) as error:
+            self.note(place, str(error))
+
+    def note(self, place: Place, message: str) -> None:
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
+        self._mistakes.append(f"{self._label}{self._line_of(place)}: {path[1:]}: {message}")
+        if len(self._mistakes) == _MISTAKES_SHOWN:
+            raise self._error()
+
+    def raise_mistakes(self) -> None:
+        if self._mistakes:
+            raise self._error()
+
+    def _error(self) -> InvalidError:
+        return InvalidError("\n".join(self._mistakes))
+
+    def _line_of(self, place: Place) -> str:
+        """`:LINE`, found by searching for the path's parts in turn: tomllib keeps no positions."""
+        text = re.sub(r"(?m)^\s*?#.*$", lambda comment: "\n" * comment[0].count("\n"), self._text)
+        value: Any = self._data
+        patterns = []
+        for part in place:
+            if isinstance(part, int):
+                # Past the earlier items too, since one of them may read the same.
+                patterns += [_first_word(item) for item in value[: part + 1]]
+                value = value[part]
+            elif isinstance(value, dict) and part in value:
+                patterns.append(rf"(?<![\w/.-]){re.escape(part)}[\"']?\s*[=\].]")
+                value = value[part]
+        position = 0
+        for pattern in patterns:
+            if found := re.compile(pattern).search(text, position):
+                position = found.end()
+        return f":{text.count(chr(10), 0, position) + 1}" if position else ""
+
+
+def _first_word(item: Any) -> str:
+    if isinstance(item, dict):
+        return rf"\b{re.escape(next(iter(item), ''))}\s*="
+    return rf"[\"']{re.escape(item)}[\"']" if isinstance(item, str) else re.escape(str(item))
+
+
+def _describe(error: ErrorDetails) -> str:
+    if error["type"] == "extra_forbidden":
+        model = LeagueFile if len(error["loc"]) == 1 else Entry
+        return unknown_name("key", str(error["loc"][-1]), model.model_fields)
+    if error["type"] == "missing":
+        return "this key is required."
+    return error["msg"].removeprefix("Value error, ").rstrip(".") + "."

@@ -1,0 +1,99 @@
+"""Putting a plan into the database as a run, with all its matches."""
+
+import secrets
+from datetime import UTC, datetime
+from itertools import islice, product
+
+from sqlalchemy import Connection, Engine, Table, func, insert, select, update
+
+from fairtick_games import RULES_VERSION
+from fairtick_server.leagues.plan import Plan
+from fairtick_server.storage.tables import entrants, leagues, levels, matches, runs, seats
+
+_MATCHES_PER_INSERT = 20_000
+
+
+def launch(database: Engine, plan: Plan) -> int:
+    """Queue the unfinished run of this very plan, or else a new one. Returns the run's id."""
+    fingerprint = plan.fingerprint()
+    with database.begin() as connection:
+        league_id = _locked_league(connection, plan.name)
+        run_id: int | None = connection.scalar(
+            select(runs.c.id).where(
+                runs.c.league_id == league_id,
+                runs.c.fingerprint == fingerprint,
+                runs.c.status != "finished",
+            )
+        )
+        if run_id is None:
+            run_id = _insert_run(connection, league_id, plan, fingerprint)
+            _insert_matches(connection, run_id, plan)
+        this_run = update(runs).where(runs.c.id == run_id)
+        connection.execute(this_run.values(launched_at=datetime.now(UTC)))
+        stopped = runs.c.status.in_(["paused", "incomplete"])
+        connection.execute(this_run.where(stopped).values(status="queued"))
+    return run_id
+
+
+def _locked_league(connection: Connection, name: str) -> int:
+    # An update that changes nothing takes the lock, so that two launches make one run.
+    lock = update(leagues).where(leagues.c.name == name).values(name=name).returning(leagues.c.id)
+    create = insert(leagues).values(name=name).returning(leagues.c.id)
+    league_id: int = connection.scalar(lock) or connection.execute(create).scalar_one()
+    return league_id
+
+
+def _insert_run(connection: Connection, league_id: int, plan: Plan, fingerprint: str) -> int:
+    earlier = connection.scalar(
+        select(func.max(runs.c.number)).where(runs.c.league_id == league_id)
+    )
+    now = datetime.now(UTC)
+    run = insert(runs).values(
+        league_id=league_id,
+        number=(earlier or 0) + 1,
+        status="queued",
+        fingerprint=fingerprint,
+        seed=secrets.token_hex(32) if plan.seed is None else plan.seed,
+        rules_version=RULES_VERSION,
+        conditions=plan.conditions.model_dump(),
+        repeats=plan.repeats,
+        environments=[],
+        planned=plan.matches,
+        played=0,
+        created_at=now,
+        launched_at=now,
+    )
+    run_id: int = connection.execute(run.returning(runs.c.id)).scalar_one()
+    return run_id
+
+
+def _insert_matches(connection: Connection, run_id: int, plan: Plan) -> None:
+    def add(table: Table, rows: list[dict[str, object]]) -> list[int]:
+        """Insert rows of this run, and return their ids in order."""
+        last_id = connection.scalar(select(func.max(table.c.id))) or 0
+        connection.execute(insert(table).values(run_id=run_id), rows)
+        new = select(table.c.id).where(table.c.run_id == run_id, table.c.id > last_id)
+        return list(connection.scalars(new.order_by(table.c.id)))
+
+    entrant_ids = add(
+        entrants,
+        [{"name": each.name, "spec": each.model_dump(mode="json")} for each in plan.entrants],
+    )
+    level_ids = add(
+        levels,
+        [
+            {"game": each.game, "level": each.level, "spec": each.model_dump()}
+            for each in plan.levels
+        ],
+    )
+    # Repeats outermost, so that the standings of a half-played run compare like with like.
+    schedule = product(range(plan.repeats), level_ids, entrant_ids)
+    while batch := list(islice(schedule, _MATCHES_PER_INSERT)):
+        match_ids = add(matches, [{"repeat": each[0], "level_id": each[1]} for each in batch])
+        connection.execute(
+            insert(seats),
+            [
+                {"match_id": match_id, "seat": 0, "entrant_id": entrant_id}
+                for match_id, (_, _, entrant_id) in zip(match_ids, batch, strict=True)
+            ],
+        )

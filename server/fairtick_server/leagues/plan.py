@@ -1,0 +1,114 @@
+"""From a league file to a plan: every name looked up and every file read, before any play."""
+
+import json
+from collections import Counter
+from hashlib import sha256
+from pathlib import Path
+
+from pydantic import BaseModel
+
+import fairtick_games
+from fairtick_games import GameSource
+from fairtick_server.leagues.file import LeagueFile, LeagueSource, check_name
+from fairtick_server.playing.agents import AgentSpec, resolve_agent
+from fairtick_server.playing.play import check_clock
+from fairtick_server.playing.spec import Conditions, LevelSpec
+
+MAX_MATCHES = 2_000_000
+
+
+class Plan(BaseModel):
+    name: str
+    entrants: list[AgentSpec]
+    levels: list[LevelSpec]
+    conditions: Conditions
+    repeats: int
+    seed: str | None
+
+    @property
+    def matches(self) -> int:
+        return len(self.entrants) * len(self.levels) * self.repeats
+
+    def fingerprint(self) -> str:
+        """Equal for plans whose results may be mixed. How a game's file was saved is no matter."""
+        plan = self.model_dump(mode="json", exclude={"levels": {"__all__": {"files"}}})
+        content = json.dumps([fairtick_games.RULES_VERSION, plan], sort_keys=True)
+        return sha256(content.encode()).hexdigest()
+
+
+def plan_file(path: Path) -> Plan:
+    return plan_league(LeagueSource.read(path), path.absolute().parent)
+
+
+def plan_league(source: LeagueSource, base: Path | None) -> Plan:
+    """Raises `InvalidError` with the file's mistakes. With no `base`, it may name no path."""
+    league = source.parse()
+    entrants, games = _entrants(source, league, base), _games(source, league, base)
+    source.raise_mistakes()  # before loading a game, which may have to compile its engine
+
+    levels = []
+    for name, (index, game) in games.items():
+        with source.checking("games", index):
+            levels += [_level(game, name, each, league) for each in league.levels or game.levels]
+    plan = Plan(
+        name=league.name,
+        entrants=entrants,
+        levels=levels,
+        conditions=Conditions(clock=league.clock, join_seconds=league.join_seconds),
+        repeats=league.repeats,
+        seed=league.seed,
+    )
+    if plan.matches > MAX_MATCHES:
+        source.note(("repeats",), f"{plan.matches:,} matches; a run may have {MAX_MATCHES:,}.")
+    source.raise_mistakes()
+    return plan
+
+
+def _entrants(source: LeagueSource, league: LeagueFile, base: Path | None) -> list[AgentSpec]:
+    entrants: dict[str, AgentSpec] = {}
+    for index, entry in enumerate(league.agents):
+        with source.checking("agents", index):
+            agent = resolve_agent(entry.agent, base, name=entry.name, params=entry.params)
+            check_clock(agent, league.clock)
+            if check_name(agent.name) in entrants:
+                raise ValueError(
+                    f"two entrants are called {agent.name!r}. "
+                    'Name one, as in { name = "other", agent = "..." }.'
+                )
+            entrants[agent.name] = agent
+    return list(entrants.values())
+
+
+def _games(
+    source: LeagueSource, league: LeagueFile, base: Path | None
+) -> dict[str, tuple[int, GameSource]]:
+    """By their names in the standings, each with the index of the pattern that found it."""
+    # By path, so that a game that two patterns match is played once.
+    found: dict[Path, tuple[int, GameSource]] = {}
+    for index, pattern in enumerate(league.games):
+        with source.checking("games", index):
+            for game in fairtick_games.find(pattern, base):
+                found.setdefault(game.path.resolve(), (index, game))
+
+    namesakes = Counter(game.name for _, game in found.values())
+    games = {}
+    for path, (index, game) in found.items():
+        name = game.name if namesakes[game.name] == 1 else f"{path.parent.name}/{path.stem}"
+        if name in games:
+            source.note(("games", index), f"two games are called {name!r}; rename one's file.")
+        elif not game.levels:
+            source.note(("games", index), f"{name} has no level files beside it.")
+        elif missing := sorted(set(league.levels or ()) - set(game.levels)):
+            source.note(
+                ("levels",), f"{name} has no level {missing[0]}; it has {list(game.levels)}."
+            )
+        games[name] = index, game
+    return games
+
+
+def _level(source: GameSource, name: str, level: int, league: LeagueFile) -> LevelSpec:
+    game = source.load(level, max_ticks=league.max_ticks)
+    if game.players != 1:
+        raise ValueError(f"{name} has {game.players} players, and leagues are for one so far.")
+    files = {path.name: sha256(path.read_bytes()).hexdigest() for path in source.files(level)}
+    return LevelSpec.of(game, name, files)

@@ -1,0 +1,1 @@
+"""Played matches: attempts, results, replays and logs."""

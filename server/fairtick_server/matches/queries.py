@@ -1,0 +1,130 @@
+"""Reading results, replays and logs."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Engine, select
+
+from fairtick.protocol import Ending, Outcome
+from fairtick.replay import SeatResult
+from fairtick.results import MatchPage, MatchResult
+from fairtick_server.errors import NotFoundError
+from fairtick_server.storage.tables import (
+    attempt_seats,
+    attempts,
+    entrants,
+    levels,
+    matches,
+    replays,
+    results,
+    seats,
+)
+
+MAX_ID = 2**31 - 1
+MAX_PAGE = 1000
+
+PLAYED_SEATS = (
+    matches.join(results)
+    .join(levels, levels.c.id == matches.c.level_id)
+    .join(attempts, attempts.c.id == results.c.attempt_id)
+    .join(attempt_seats, attempt_seats.c.attempt_id == attempts.c.id)
+    .join(seats, (seats.c.match_id == matches.c.id) & (seats.c.seat == attempt_seats.c.seat))
+    .join(entrants, entrants.c.id == seats.c.entrant_id)
+)
+"""One row for each seat of each match that has a result."""
+
+
+class MatchFilter(BaseModel, extra="forbid"):
+    """A match passes if one of its seats meets every condition."""
+
+    agent: str | None = None
+    game: str | None = None
+    level: int | None = Field(None, ge=0, le=MAX_ID)
+    outcome: Outcome | None = None
+    ending: Ending | None = None
+    after: int = Field(0, ge=0, le=MAX_ID, description="The `next` of the page before")
+    limit: int = Field(100, ge=1, le=MAX_PAGE)
+
+
+class Kept(NamedTuple):
+    run_id: int
+    replay: bytes
+    logs: list[str]
+
+
+def match_page(database: Engine, run_id: int, wanted: MatchFilter) -> MatchPage:
+    conditions = [
+        (entrants.c.name, wanted.agent),
+        (levels.c.game, wanted.game),
+        (levels.c.level, wanted.level),
+        (attempt_seats.c.outcome, wanted.outcome),
+        (attempt_seats.c.ending, wanted.ending),
+    ]
+    query = (
+        select(matches.c.id)
+        .select_from(PLAYED_SEATS)
+        .where(matches.c.run_id == run_id, matches.c.id > wanted.after)
+        .where(*(column == value for column, value in conditions if value is not None))
+        .distinct()
+        .order_by(matches.c.id)
+        .limit(wanted.limit + 1)
+    )
+    with database.connect() as connection:
+        found = list(connection.scalars(query))
+    page = found[: wanted.limit]
+    return MatchPage(matches=_results(database, page), next=page[-1] if page != found else None)
+
+
+def all_matches(database: Engine, run_id: int, **conditions: object) -> Iterator[MatchResult]:
+    after: int | None = 0
+    while after is not None:
+        wanted = MatchFilter.model_validate({**conditions, "after": after, "limit": MAX_PAGE})
+        page = match_page(database, run_id, wanted)
+        yield from page.matches
+        after = page.next
+
+
+def get_match(database: Engine, match_id: int) -> MatchResult:
+    if found := _results(database, [_checked(match_id)]):
+        return found[0]
+    raise _no_result(match_id)
+
+
+def get_kept(database: Engine, match_id: int) -> Kept:
+    query = (
+        select(matches.c.run_id, replays.c.replay, replays.c.logs)
+        .select_from(matches.join(results))
+        .join(replays, replays.c.attempt_id == results.c.attempt_id)
+        .where(matches.c.id == _checked(match_id))
+    )
+    with database.connect() as connection:
+        if row := connection.execute(query).first():
+            return Kept(*row)
+    raise _no_result(match_id)
+
+
+def _results(database: Engine, match_ids: list[int]) -> list[MatchResult]:
+    query = (
+        select(matches.c.id, matches.c.repeat, levels.c.game, levels.c.level)
+        .add_columns(attempts.c.ticks, attempts.c.objectives)
+        .add_columns(entrants.c.name.label("agent"), attempt_seats)
+        .select_from(PLAYED_SEATS)
+        .where(matches.c.id.in_(match_ids))
+        .order_by(matches.c.id, attempt_seats.c.seat)
+    )
+    with database.connect() as connection:
+        rows = connection.execute(query).mappings()
+        by_match = [list(group) for _, group in groupby(rows, lambda row: row["id"])]
+    return [MatchResult(**rows[0], seats=[SeatResult(**row) for row in rows]) for rows in by_match]
+
+
+def _checked(match_id: int) -> int:
+    if not 0 < match_id <= MAX_ID:
+        raise _no_result(match_id)
+    return match_id
+
+
+def _no_result(match_id: int) -> NotFoundError:
+    return NotFoundError(f"No match {match_id} has been played.")

@@ -1,0 +1,139 @@
+"""Agents as people name them, checked and fixed into something that any worker can start."""
+
+import json
+import shlex
+import shutil
+from hashlib import sha256
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from fairtick import Agent
+from fairtick.errors import AgentError, unknown_name
+from fairtick.loading import checked_params, class_in_source, installed_class
+from fairtick.results import EntrantRecord
+from fairtick_server.playing.log import Log
+
+MAX_SOURCE_BYTES = 1_000_000
+
+
+class AgentSpec(BaseModel, frozen=True):
+    name: str
+    kind: Literal["installed", "file", "command"]
+    target: str
+    """The installed name, the file's absolute path, or the command line."""
+    params: dict[str, Any] = {}
+    source: str | None = None
+    """The file as it was at launch, so that an edit cannot change a run halfway."""
+    folder: str | None = None
+    """Where the command runs."""
+
+    def create(self) -> Agent:
+        agent_class = self.load_class()
+        return agent_class(**checked_params(agent_class, self.params))
+
+    def load_class(self) -> type[Agent]:
+        if self.source is None:
+            return installed_class(self.target)
+        return class_in_source(self.source, Path(self.target))
+
+    def record(self) -> EntrantRecord:
+        """What may be published: no path, command or code."""
+        return EntrantRecord(
+            name=self.name,
+            kind=self.kind,
+            agent=self.target if self.kind == "installed" else None,
+            params=self.params,
+            sha256=None if self.source is None else sha256(self.source.encode()).hexdigest(),
+        )
+
+
+def resolve_agent(
+    text: str, base: Path | None, *, name: str | None = None, params: dict[str, Any] | None = None
+) -> AgentSpec:
+    """Read `NAME`, `FILE.py` (either with an optional `:key=value,...`) or `cmd:COMMAND`.
+
+    Paths are relative to `base`. With no base, only installed agents are allowed.
+    """
+    if text.startswith("image:"):
+        raise AgentError("this version cannot run container images. Use a Python file or `cmd:`.")
+    is_command = text.startswith("cmd:")
+    target, settings = (text, "") if is_command else _split_settings(text)
+    params = _parse_settings(settings) | (params or {})
+    suffix = f":{settings}" if settings else ""
+
+    if not (is_command or target.endswith(".py") or "/" in target):
+        checked_params(installed_class(target), params)
+        return AgentSpec(name=name or text, kind="installed", target=target, params=params)
+    if base is None:
+        raise AgentError("a league sent over HTTP can name only built-in agents.")
+    if is_command:
+        if params:
+            raise AgentError("a command takes no `params`; put them on its command line.")
+        return _command(text.removeprefix("cmd:"), base.absolute(), name)
+    path = (base / Path(target).expanduser()).resolve()
+    return _file(path, name or path.stem + suffix, params)
+
+
+def _split_settings(text: str) -> tuple[str, str]:
+    target, _, settings = text.partition(":")
+    return (target, settings) if "=" in settings else (text, "")
+
+
+def _parse_settings(settings: str) -> dict[str, Any]:
+    params = {}
+    for setting in filter(None, settings.split(",")):
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise AgentError(f"{setting!r} is not a parameter; write key=value.")
+        try:
+            params[key] = json.loads(value)
+        except ValueError:
+            params[key] = value
+    return params
+
+
+def _file(path: Path, name: str, params: dict[str, Any]) -> AgentSpec:
+    if not path.is_file():
+        neighbours = [each.name for each in path.parent.glob("*.py")]
+        raise AgentError(f"in {path.parent}: {unknown_name('agent file', path.name, neighbours)}")
+    if path.stat().st_size > MAX_SOURCE_BYTES:
+        raise AgentError(
+            f"{path.name} is over {MAX_SOURCE_BYTES:,} bytes; load data from beside it."
+        )
+    try:
+        source = decode_source(path.read_bytes())
+    except (SyntaxError, UnicodeDecodeError):
+        raise AgentError(f"{path.name} is not UTF-8 text.") from None
+    spec = AgentSpec(name=name, kind="file", target=str(path), params=params, source=source)
+    # A file is run here only to check parameters. Its other faults are for a match to record.
+    if params:
+        try:
+            with Log().capturing():
+                agent_class = spec.load_class()
+        except (Exception, SystemExit) as error:
+            raise AgentError(f"{path.name} cannot be loaded: {error!r}") from error
+        checked_params(agent_class, params)
+    return spec
+
+
+def _command(command: str, folder: Path, name: str | None) -> AgentSpec:
+    try:
+        program, *arguments = shlex.split(command)
+    except ValueError:
+        raise AgentError(f"cannot read the command {command!r}: empty, or an open quote.") from None
+    if not shutil.which(folder / program if "/" in program else program):
+        raise AgentError(f"the command's program {program!r} is missing or not executable.")
+    script = next((each for each in arguments if _is_file(folder / each)), program)
+    return AgentSpec(
+        name=name or Path(script).stem, kind="command", target=command, folder=str(folder)
+    )
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # an inline script is too long for a file's name
+        return False

@@ -1,0 +1,107 @@
+"""A match under a counted budget: in this process, with no clock, and the same every time."""
+
+import random
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+import numpy as np
+
+import fairtick_games
+from fairtick import Budget, chance
+from fairtick.player import Player
+from fairtick.protocol import CountedClock, Figures
+from fairtick_server.playing.spec import MatchRecord, MatchSpec, Trace, record_of
+from fairtick_server.referee.match import Match
+
+SETUP_MOVES = 25  # set-up gets as many moves' budgets as 1 s has of 40 ms
+_PATIENCE_PER_COUNT = 0.01  # seconds, on top of the time to join, before a move counts as hung
+
+
+class _Hung(BaseException):
+    """Not an Exception, so that an agent's own handler does not swallow it."""
+
+
+def play_counted(spec: MatchSpec, clock: CountedClock) -> MatchRecord:
+    match = Match(fairtick_games.from_definition(spec.level.definition), spec.key, clock=None)
+    seats = [_CountedSeat(spec, clock, match, index) for index in range(len(spec.agents))]
+    # Agents that use Python's or NumPy's global generator are repeatable too.
+    random.seed(chance.agent_seed(spec.key, 0))
+    np.random.seed(random.getrandbits(32))
+
+    patience = spec.conditions.join_seconds + clock.count * _PATIENCE_PER_COUNT
+    with _watching(match, patience), seats[0].trace.log.capturing():
+        while not match.over:
+            for seat in seats:
+                seat.take_turn()
+    for seat, record in zip(seats, match.seats, strict=True):
+        if seat.player:
+            record.figures = Figures.model_validate_json(seat.player.figures())
+    return record_of(spec, match, [seat.trace for seat in seats])
+
+
+class _CountedSeat:
+    def __init__(self, spec: MatchSpec, clock: CountedClock, match: Match, index: int) -> None:
+        self._spec = spec
+        self._clock = clock
+        self._match = match
+        self._index = index
+        self.trace = Trace()
+        self.player: Player | None = None
+
+    def take_turn(self) -> None:
+        match = self._match
+        if match.over:
+            return
+        sys.stdout = sys.stderr = self.trace.log.stream
+        try:
+            player = self.player or self._start()
+            if match.tick:
+                last = match.tick - 1
+                player.follow([seat.actions[last] for seat in match.seats], match.seeds[last])
+            game = player.mirror.game
+            steps = game.steps
+            action = player.choose(self._budget(player, self._clock.count))
+        except _Hung:
+            self.trace.log.stream.write(traceback.format_exc())
+            match.forfeit(self._index, "disqualified", "never answered")
+        except (Exception, SystemExit) as error:
+            self.trace.log.stream.write(traceback.format_exc())
+            match.forfeit(self._index, "crashed", f"raised {type(error).__name__}")
+        else:
+            match.submit(self._index, action, calls=game.steps - steps)
+
+    def _start(self) -> Player:
+        spec, index = self._spec, self._index
+        seed = chance.agent_seed(spec.key, index)
+        self.player = Player(spec.agents[index].create(), spec.level.definition, index, seed)
+        self.player.start(spec.weights, self._budget(self.player, self._clock.count * SETUP_MOVES))
+        return self.player
+
+    def _budget(self, player: Player, count: int) -> Budget:
+        if self._clock.unit == "calls":
+            return Budget.of_calls(player.mirror, count)
+        return Budget.of_iterations(count)
+
+
+@contextmanager
+def _watching(match: Match, seconds: float) -> Iterator[None]:
+    """Raise `_Hung` in the agent if no tick is played for `seconds`. Costs nothing per tick."""
+    last_tick = -1
+
+    def look(_signal: int, _frame: FrameType | None) -> None:
+        nonlocal last_tick
+        if match.tick == last_tick:
+            raise _Hung
+        last_tick = match.tick
+
+    previous = signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

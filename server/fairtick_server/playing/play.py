@@ -1,0 +1,45 @@
+"""Playing one match."""
+
+from collections.abc import Iterable
+
+import fairtick_games
+from fairtick.errors import AgentError
+from fairtick.protocol import ClockRules, CountedClock
+from fairtick_server.playing.agents import AgentSpec
+from fairtick_server.playing.counted import play_counted
+from fairtick_server.playing.spec import MatchRecord, MatchSpec
+
+_compiled: set[str] = set()
+
+
+def play_match(spec: MatchSpec) -> MatchRecord:
+    """Call it in a process's main thread, with nothing else going on there.
+
+    An agent's fault is part of the record. Any error that is raised is ours.
+    """
+    clock = spec.conditions.clock
+    if isinstance(clock, CountedClock):
+        prepare(spec.agents)
+        return play_counted(spec, clock)
+
+    # Imported here, so that counted matches do not pay for a web framework.
+    from fairtick_server.playing.agent_process import start_fork_server
+    from fairtick_server.playing.timed import play_timed
+
+    start_fork_server()
+    prepare(spec.agents)
+    return play_timed(spec, clock)
+
+
+def prepare(agents: Iterable[AgentSpec]) -> None:
+    """Compile the engines and the installed agents' searches, so that no timer runs meanwhile."""
+    fairtick_games.warm_up()
+    for agent in agents:
+        if agent.kind == "installed" and agent.model_dump_json() not in _compiled:
+            agent.create()
+            _compiled.add(agent.model_dump_json())
+
+
+def check_clock(agent: AgentSpec, clock: ClockRules | CountedClock) -> None:
+    if agent.kind == "command" and isinstance(clock, CountedClock):
+        raise AgentError(f"a command's {clock.unit} cannot be counted; use a real-time clock.")

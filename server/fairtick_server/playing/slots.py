@@ -1,0 +1,125 @@
+"""The local executor: worker processes that each play one match at a time."""
+
+import multiprocessing
+import multiprocessing.util
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from queue import LifoQueue
+from typing import Any, ParamSpec, TypeVar
+
+from fairtick.errors import FairtickError
+from fairtick_server.playing.lifeline import die_with_parent
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# Not forked: a referee must inherit no database connection, thread or large heap.
+_PROCESSES = multiprocessing.get_context("spawn")
+
+
+class WorkerError(FairtickError):
+    """A worker died, or its call raised an error."""
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Slots(ThreadPoolExecutor):
+    """Unlike in a `ProcessPoolExecutor`, a worker's death fails its own call alone.
+
+    Shutting down kills the calls that are running.
+    """
+
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers)
+        # Workers inherit this folder for their sockets; killed, they could not remove their own.
+        multiprocessing.util.get_temp_dir()
+        self._slots = [_Slot() for _ in range(workers)]
+        self._idle: LifoQueue[_Slot] = LifoQueue()
+        for slot in self._slots:
+            self._idle.put(slot)
+
+    def submit(
+        self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        return super().submit(self._call, (fn, args, kwargs))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        super().shutdown(wait=False, cancel_futures=cancel_futures)
+        for slot in self._slots:
+            slot.close()
+        super().shutdown(wait)
+
+    def _call(self, call: object) -> Any:
+        slot = self._idle.get()
+        try:
+            return slot.call(call)
+        finally:
+            self._idle.put(slot)
+
+
+class _Slot:
+    """A worker that starts on first use, and again after it has died."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._closed = False
+        self._worker: tuple[multiprocessing.context.SpawnProcess, Connection] | None = None
+
+    def call(self, call: object) -> Any:
+        connection = self._connect()
+        try:
+            connection.send(call)
+            result = connection.recv()
+        except (EOFError, OSError):
+            raise WorkerError(f"The worker died with exit code {self._kill()}.") from None
+        if isinstance(result, WorkerError):
+            raise result
+        return result
+
+    def close(self) -> None:
+        self._closed = True
+        self._kill()
+
+    def _connect(self) -> Connection:
+        with self._lock:
+            if self._closed:
+                raise WorkerError("The worker was shut down.")
+            if self._worker is None:
+                ours, theirs = _PROCESSES.Pipe()
+                process = _PROCESSES.Process(target=_work, args=(theirs,))
+                with theirs:
+                    process.start()
+                self._worker = process, ours
+            return self._worker[1]
+
+    def _kill(self) -> int | None:
+        with self._lock:
+            if self._worker is None:
+                return None
+            # The connection stays open until the worker is dead, or it would report that it closed.
+            (process, _connection), self._worker = self._worker, None
+            process.kill()
+            process.join()
+            exit_code = process.exitcode
+            process.close()
+            return exit_code
+
+
+def _work(connection: Connection) -> None:
+    die_with_parent()
+    os.dup2(2, 1)  # the command's own standard output may be JSON
+    while True:
+        function, args, kwargs = connection.recv()
+        try:
+            result = function(*args, **kwargs)
+        except Exception as error:
+            known = isinstance(error, FairtickError)
+            result = WorkerError(str(error) if known else f"{type(error).__name__}: {error}")
+        connection.send(result)

@@ -1,0 +1,1 @@
+"""Unranked matches that anyone may open."""

@@ -1,0 +1,1 @@
+"""Standings and statistics, as functions of the set of results."""

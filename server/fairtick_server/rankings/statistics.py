@@ -1,0 +1,87 @@
+"""Intervals and paired tests, all at the 5% level. docs/statistics.md gives their coverage."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from fairtick.results import Interval
+from fairtick_server.rankings import gvgai
+from fairtick_server.rankings.grid import Floats, Grid, Integers
+
+ALPHA = 0.05
+RESAMPLES = 1000
+MIN_PLAYS_TO_RESAMPLE = 5
+
+
+def rate_interval(successes: int, trials: int) -> Interval | None:
+    """Clopper and Pearson's exact interval, which never covers less than it claims."""
+    if not trials:
+        return None
+    failures = trials - successes
+    low = special.betaincinv(successes, failures + 1, ALPHA / 2) if successes else 0
+    high = special.betaincinv(successes + 1, failures, 1 - ALPHA / 2) if failures else 1
+    return float(low), float(high)
+
+
+def mean_interval(values: Floats) -> Interval | None:
+    """Student's t interval."""
+    if len(values) < 2:
+        return None
+    error = values.std(ddof=1) / math.sqrt(len(values))
+    reach = special.stdtrit(len(values) - 1, 1 - ALPHA / 2) * error
+    return float(values.mean() - reach), float(values.mean() + reach)
+
+
+def rank_intervals(grids: Sequence[Grid], ranks: Integers) -> list[tuple[int, int]]:
+    """For each entrant, the best and the worst rank that the results leave open.
+
+    Each game's plays are resampled, the same ones for all entrants, and the league is ranked
+    again. A rival is surely ahead, or behind, if it is so in all but a Bonferroni share of the
+    resamples. Percentiles of the resampled ranks would cover too little among close entrants.
+    """
+    entrants = len(ranks)
+    if min(grid.played.sum(axis=0).min() for grid in grids) < MIN_PLAYS_TO_RESAMPLE:
+        return [(1, entrants)] * entrants
+    generator = np.random.default_rng(0)  # fixed: standings are a function of the results
+    resampled = gvgai.overall_places(
+        np.array([gvgai.game_places(grid, _resample(grid, generator)) for grid in grids])
+    )
+    needed = RESAMPLES * (1 - ALPHA / (2 * max(1, entrants - 1)))
+    surely_ahead = (_times_ahead(resampled) >= needed) & (ranks[:, None] < ranks)
+    best, worst = 1 + surely_ahead.sum(axis=0), entrants - surely_ahead.sum(axis=1)
+    return list(zip(best.tolist(), worst.tolist(), strict=True))
+
+
+def _resample(grid: Grid, generator: np.random.Generator) -> Floats:
+    plays = len(grid.played)
+    # One play fewer than there are, which makes up for the bootstrap's too small variance.
+    return generator.multinomial(plays - 1, np.full(plays, 1 / plays), RESAMPLES).astype(float)
+
+
+def paired_counts(grids: Sequence[Grid]) -> tuple[Integers, Integers, Integers]:
+    """For entrants i and j: plays that both have, that only i won, and in which i did better."""
+    played, won, score, ticks = (
+        np.concatenate([getattr(grid, name) for grid in grids])
+        for name in ("played", "won", "score", "ticks")
+    )
+    # Only a win is better for being quick; there is no merit in dying sooner.
+    places = gvgai.places([won, score, -ticks * won])
+    better = _times_ahead(np.where(played == 1, places, np.nan))
+    return (played.T @ played).astype(np.int64), (won.T @ (played - won)).astype(np.int64), better
+
+
+def _times_ahead(places: Integers | Floats) -> Integers:
+    """In how many rows column i has a better place than column j. NaN counts neither way."""
+    return np.array([(column[:, None] < places).sum(axis=0) for column in places.T])
+
+
+def sign_tests(first: Integers, second: Integers) -> Floats:
+    """Exact two-sided p-values for counts of plays that went either way, corrected by Holm."""
+    tail = special.bdtr(np.minimum(first, second), first + second, 0.5)
+    order = np.argsort(tail, kind="stable")
+    stepped = np.maximum.accumulate(2 * tail[order] * np.arange(len(order), 0, -1))
+    corrected = np.empty(len(order))
+    corrected[order] = np.minimum(stepped, 1)
+    return corrected

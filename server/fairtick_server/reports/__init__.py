@@ -1,0 +1,1 @@
+"""Tables and plots of a run, for papers and spreadsheets."""

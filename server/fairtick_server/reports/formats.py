@@ -1,0 +1,79 @@
+"""Writing tables as Markdown, LaTeX and CSV, so that people's names stay text in each."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from fairtick_server.reports.tables import Table
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    # In braces, because `\\` at the end of the row before would take them as its options.
+    | {"[": "{[}", "]": "{]}", "*": "{*}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "±": r"$\pm$",
+    }
+)
+
+
+def markdown(table: Table) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", text)
+
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    rule = ["---" if each in table.text_columns else "---:" for each in range(len(table.headers))]
+    lines = [f"## {escape(table.title)}", "", line(map(escape, table.headers)), line(rule)]
+    lines += [line(map(escape, row)) for row in table.rows]
+    return "\n".join([*lines, "", escape(table.note)]).rstrip() + "\n"
+
+
+def latex(table: Table) -> str:
+    """A `tabular` for the booktabs package, to `\\input` inside a table of one's own."""
+
+    def line(cells: Iterable[str]) -> str:
+        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+
+    columns = ("l" if each in table.text_columns else "r" for each in range(len(table.headers)))
+    lines = [rf"\begin{{tabular}}{{{''.join(columns)}}}", r"\toprule", line(table.headers)]
+    lines += [r"\midrule", *map(line, table.rows), r"\bottomrule", r"\end{tabular}"]
+    return "\n".join(lines) + "\n"
+
+
+def write_csv(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
+    """One row for each record, unrounded. Nested values get columns of their own."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        for index, record in enumerate(records):
+            names, values = zip(*_cells(record), strict=True)
+            if index == 0:
+                writer.writerow(names)
+            writer.writerow(map(_inert, values))
+
+
+def _cells(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
+        if name.endswith("_interval"):
+            stem = name.removesuffix("interval")
+            yield from zip((f"{stem}low", f"{stem}high"), value or (None, None), strict=True)
+        elif isinstance(value, dict):
+            yield from _cells(value, f"{name}_")
+        elif isinstance(value, list):
+            yield name, value[0] if len(value) == 1 else "; ".join(map(str, value))
+        else:
+            yield prefix + name, value
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value

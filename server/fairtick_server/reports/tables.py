@@ -1,0 +1,108 @@
+"""A leaderboard as tables of plain text, for the terminal, Markdown and LaTeX to set."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from fairtick.results import GameRow, Leaderboard, SignTest, Tally
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+    text_columns: tuple[int, ...]
+    """These are aligned to the left, and the others, which hold numbers, to the right."""
+    note: str = ""
+
+
+def standings_table(board: Leaderboard) -> Table:
+    ranks = {row.agent: row.rank for row in board.standings}
+    headers = ["Rank", "Agent", "Points", "Wins", "Win % (95%)", "Rank (95%)", "Tied with"]
+    rows = [
+        [
+            str(row.rank),
+            row.agent,
+            str(row.points),
+            f"{row.wins}/{row.matches}",
+            _win_rate(row),
+            _spans(range(row.rank_interval[0], row.rank_interval[1] + 1)),
+            _spans(ranks[rival] for rival in row.tied_with),
+        ]
+        for row in board.standings
+    ]
+    for header, count in (("Forfeits", "forfeits"), ("Late moves", "late_moves")):
+        if any(getattr(row, count) for row in board.standings):
+            headers.append(header)
+            for cells, row in zip(rows, board.standings, strict=True):
+                cells.append(str(getattr(row, count)))
+    title = f"{board.league}, run {board.run}"
+    if board.status != "finished":
+        title += f" ({board.status}: {board.played} of {board.planned} matches)"
+    note = "Tied with: the ranks that a paired test cannot separate from this one."
+    return Table(title, headers, rows, (1,), note)
+
+
+def games_table(board: Leaderboard) -> Table:
+    rows = [
+        [
+            table.game,
+            row.agent,
+            str(row.points),
+            f"{row.wins}/{row.matches}",
+            _win_rate(row),
+            _score(row),
+            "" if row.mean_ticks is None else f"{row.mean_ticks:.0f}",
+        ]
+        for table in board.games
+        for row in table.rows
+    ]
+    headers = ["Game", "Agent", "Points", "Wins", "Win % (95%)", "Score (95%)", "Ticks"]
+    return Table("Results in each game", headers, rows, (0, 1))
+
+
+def comparisons_table(board: Leaderboard) -> Table:
+    rows = [
+        [
+            pair.first,
+            pair.second,
+            str(pair.plays),
+            *_sign_test(pair.wins),
+            *_sign_test(pair.results),
+            "yes" if pair.separated else "no",
+        ]
+        for pair in board.comparisons
+    ]
+    headers = ["First", "Second", "Plays", "Won alone", "p", "Did better", "p", "Separated"]
+    note = "Exact sign tests on plays with the same chance, Holm-corrected over all pairs."
+    return Table("Paired comparisons", headers, rows, (0, 1), note)
+
+
+def _win_rate(row: Tally) -> str:
+    if row.win_rate is None or row.win_rate_interval is None:
+        return ""
+    low, high = row.win_rate_interval
+    return f"{100 * row.win_rate:.1f} ({100 * low:.0f}-{100 * high:.0f})"
+
+
+def _score(row: GameRow) -> str:
+    if row.mean_score is None:
+        return ""
+    if row.score_interval is None:
+        return f"{row.mean_score:.1f}"
+    return f"{row.mean_score:.1f} ± {row.score_interval[1] - row.mean_score:.1f}"
+
+
+def _sign_test(test: SignTest) -> list[str]:
+    return [f"{test.first}:{test.second}", f"{test.p_value:.2g}"]
+
+
+def _spans(ranks: Iterable[int]) -> str:
+    """Like `1-3, 5`."""
+    spans: list[list[int]] = []
+    for rank in sorted(set(ranks)):
+        if spans and spans[-1][-1] == rank - 1:
+            spans[-1][1:] = [rank]
+        else:
+            spans.append([rank])
+    return ", ".join("-".join(map(str, span)) for span in spans)

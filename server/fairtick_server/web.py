@@ -1,0 +1,86 @@
+"""What all routes share: bounded request bodies, bearer tokens and the one shape of a refusal."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from fairtick.protocol import Problem
+from fairtick_server.errors import InvalidError, RefusalError, TooLargeError
+
+Message = TypeVar("Message", bound=BaseModel)
+
+MAX_MESSAGE_BYTES = 4096
+
+
+def create_api(**options: Any) -> FastAPI:
+    """An app that answers every refusal with a `Problem`."""
+    # FastAPI's own documentation pages load their scripts from another site.
+    app = FastAPI(docs_url=None, redoc_url=None, responses={"4XX": {"model": Problem}}, **options)
+
+    @app.exception_handler(RefusalError)
+    async def refuse(_: Request, error: RefusalError) -> Response:
+        return _problem(error.status, error.problem())
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_parameters(request: Request, error: RequestValidationError) -> Response:
+        return await refuse(request, _invalid(error.errors()))
+
+    @app.exception_handler(HTTPException)
+    async def refuse_route(_: Request, error: HTTPException) -> Response:
+        code = HTTPStatus(error.status_code).name.lower()
+        response = _problem(error.status_code, Problem(code=code, message=error.detail))
+        response.headers.update(error.headers or {})
+        return response
+
+    return app
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limit:
+                raise TooLargeError(f"The body may have {limit:,} bytes at most.")
+    except ClientDisconnect:
+        raise InvalidError("The connection closed before the body ended.") from None
+    return bytes(body)
+
+
+async def read_message(
+    request: Request, model: type[Message], limit: int = MAX_MESSAGE_BYTES
+) -> Message:
+    """The body as JSON, whatever its content type, so that a bare `curl -d` works."""
+    try:
+        return model.model_validate_json(await read_body(request, limit) or b"{}")
+    except ValidationError as error:
+        raise _invalid(error.errors()) from None
+
+
+def documented_body(model: type[BaseModel]) -> dict[str, Any]:
+    """The OpenAPI entry for a body that a route reads with `read_message`."""
+    return {"requestBody": {"content": {"application/json": {"schema": model.model_json_schema()}}}}
+
+
+def bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def json_response(body: str, status: int = 200) -> Response:
+    return Response(body, status, media_type="application/json")
+
+
+def _problem(status: int, problem: Problem) -> Response:
+    return json_response(problem.model_dump_json(exclude_none=True), status)
+
+
+def _invalid(errors: Sequence[Any]) -> InvalidError:
+    causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors[:5])
+    return InvalidError("; ".join(causes))

@@ -1,5 +1,6 @@
 """The tree of commands, and the one place where errors become messages."""
 
+import io
 import sys
 
 import typer
@@ -26,6 +27,8 @@ app.add_typer(bench.app, name="bench")
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name need not fit the terminal's encoding
     try:
         app(prog_name="fairtick")
     except Exception as error:

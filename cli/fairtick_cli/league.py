@@ -42,8 +42,8 @@ def run_plan(plan: "Plan", workers: int | None, as_json: bool) -> None:
         say(f"Warning: {workers} matches at once on {available_cores()} cores make agents late.")
     database = open_database()
     run = get_run(database, launch(database, plan))
-    resuming = f"resuming with {run.planned - run.played} of " if run.played else ""
-    say(f"{run.league}, run {run.run}: {resuming}{run.planned} matches to play.")
+    verb = "Resuming" if run.played else "Starting"
+    say(f"{verb} {run.league}, run {run.run}: {run.played}/{run.planned} matches.")
     if another_runner_is_active():
         say("Queued with the runner that is active on this database; following it.")
     try:

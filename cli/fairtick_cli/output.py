@@ -28,7 +28,8 @@ def show(result: object) -> None:
 def show_json(result: object) -> None:
     from pydantic_core import to_json
 
-    print(to_json(result, indent=2).decode(), flush=True)
+    sys.stdout.buffer.write(to_json(result, indent=2) + b"\n")  # UTF-8 whatever the locale
+    sys.stdout.flush()
 
 
 def show_table(table: "Table") -> None:

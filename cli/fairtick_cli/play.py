@@ -62,6 +62,7 @@ def play(
     from fairtick.protocol import ClockRules, CountedClock
     from fairtick_server.playing.agents import resolve_agent
     from fairtick_server.playing.play import check_clock, play_match
+    from fairtick_server.playing.slots import Slots
     from fairtick_server.playing.spec import Conditions, LevelSpec, MatchSpec
     from fairtick_server.referee.clock import CLOCKS
 
@@ -75,15 +76,19 @@ def play(
     for agent in agents:
         check_clock(agent, rules)
     secret = secrets.token_bytes(32) if seed is None else chance.secret_of(seed)
-    record = play_match(
-        MatchSpec(
-            level=LevelSpec.of(game, game.name),
-            agents=agents,
-            conditions=Conditions(clock=rules),
-            key=chance.match_key(secret, game.name, level, repeat=0),
-            weights=None if weights is None else _read_weights(weights, game),
-        )
+    spec = MatchSpec(
+        level=LevelSpec.of(game, game.name),
+        agents=agents,
+        conditions=Conditions(clock=rules),
+        key=chance.match_key(secret, game.name, level, repeat=0),
+        weights=None if weights is None else _read_weights(weights, game),
     )
+    if isinstance(rules, CountedClock):
+        # In a worker, as in a league, so that the agent cannot write to this command's output.
+        with Slots(1) as slots:
+            record = slots.submit(play_match, spec).result()
+    else:
+        record = play_match(spec)
     _show_record(record, game, as_json)
     if replay:
         replay.write_bytes(record.replay)

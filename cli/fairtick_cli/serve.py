@@ -1,5 +1,6 @@
 """`fairtick serve`."""
 
+import logging
 from typing import Annotated
 
 import typer
@@ -22,6 +23,9 @@ def serve_page(path: str, host: str, port: int, workers: int | None) -> None:
     from fairtick_server import app
     from fairtick_server.admin import token_path
     from fairtick_server.playing.slots import available_cores
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("fairtick_server").setLevel(logging.INFO)
 
     def announce(url: str) -> None:
         say(f"Serving {url}{path}\nThe admin token is in {token_path()}\nCtrl-C stops the server.")

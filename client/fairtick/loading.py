@@ -18,6 +18,7 @@ from fairtick.agent import Agent
 from fairtick.errors import AgentError, unknown_name
 
 _MODULE_NAME = "_fairtick_agent"
+_agent_folders: list[str] = []
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,11 +58,9 @@ def installed_class(name: str) -> type[Agent]:
 
 def class_in_source(source: str, path: Path) -> type[Agent]:
     """Run `source` as a fresh module that lives at `path`, and return the one agent it defines."""
+    _import_from(str(path.parent))
     module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        # Last, so that a contestant's random.py cannot shadow the standard library.
-        sys.path.append(str(path.parent))
     exec(compile(source, path, "exec"), vars(module))
 
     defined = {
@@ -74,6 +73,21 @@ def class_in_source(source: str, path: Path) -> type[Agent]:
         found = ", ".join(sorted(each.__name__ for each in leaves)) or "none"
         raise AgentError(f"{path.name} must define one subclass of fairtick.Agent; found {found}.")
     return leaves[0]
+
+
+def _import_from(folder: str) -> None:
+    """Let an agent import the modules beside it, and not those of the agent loaded before it."""
+    while _agent_folders:
+        earlier = _agent_folders.pop()
+        sys.path.remove(earlier)
+        for name, module in list(sys.modules.items()):
+            stem = f"{earlier}/{name.partition('.')[0]}"
+            if str(getattr(module, "__file__", "")).startswith((f"{stem}.", f"{stem}/")):
+                del sys.modules[name]
+    if folder not in sys.path:
+        # Last, so that a contestant's random.py cannot shadow the standard library.
+        sys.path.append(folder)
+        _agent_folders.append(folder)
 
 
 def parameters_of(agent_class: type[Agent]) -> dict[str, Parameter]:

@@ -64,8 +64,8 @@ def _read_clock(value: Any) -> ClockRules | CountedClock:
 
 
 def _read_seed(value: Any) -> str:
-    if type(value) not in (int, str):
-        raise ValueError("a seed is a whole number or a string.")
+    if type(value) not in (int, str) or value == "":
+        raise ValueError("a seed is a whole number or some text. Leave it out for a secret one.")
     return str(value)
 
 

@@ -11,6 +11,8 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+import numpy as np
+
 from fairtick.errors import FairtickError
 from fairtick.loop import play
 from fairtick.protocol import TOKEN_VARIABLE, URL_VARIABLE
@@ -72,6 +74,8 @@ class AgentProcess:
 
 def _run(agent: AgentSpec, url: str, token: str, output: Connection) -> None:
     die_with_parent()
+    np.random.seed()  # or every fork would draw the same numbers
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for descriptor in (1, 2):
         os.dup2(output.fileno(), descriptor)
     output.close()

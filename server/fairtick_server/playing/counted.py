@@ -66,13 +66,16 @@ class _CountedSeat:
             steps = game.steps
             action = player.choose(self._budget(player, self._clock.count))
         except _Hung:
-            self.trace.log.stream.write(traceback.format_exc())
+            self._log_traceback()
             match.forfeit(self._index, "disqualified", "never answered")
         except (Exception, SystemExit) as error:
-            self.trace.log.stream.write(traceback.format_exc())
+            self._log_traceback()
             match.forfeit(self._index, "crashed", f"raised {type(error).__name__}")
         else:
             match.submit(self._index, action, calls=game.steps - steps)
+
+    def _log_traceback(self) -> None:
+        self.trace.log.write(traceback.format_exc().encode(errors="replace"))
 
     def _start(self) -> Player:
         spec, index = self._spec, self._index

@@ -3,6 +3,7 @@
 import gc
 
 import httpx
+import numpy.random  # noqa: F401
 
 import fairtick_games
 import fairtick_server.playing.agent_process  # noqa: F401

@@ -40,6 +40,8 @@ class Slots(ThreadPoolExecutor):
         super().__init__(workers)
         # Workers inherit this folder for their sockets; killed, they could not remove their own.
         multiprocessing.util.get_temp_dir()
+        # So that an agent that walks a set of strings does the same in every worker.
+        os.environ.setdefault("PYTHONHASHSEED", "0")
         self._slots = [_Slot() for _ in range(workers)]
         self._idle: LifoQueue[_Slot] = LifoQueue()
         for slot in self._slots:

@@ -202,7 +202,7 @@ class Definition(Data):
         return self
 
     def _named_types(self) -> Iterator[int | None]:
-        yield from (*self.order, *self.obstacles)
+        yield from self.order + self.obstacles
         for each in self.types:
             yield from (*each.family, *each.singletons, *each.subjects, each.exit_type)
             yield from (resource for resource in each.ammo if resource != UNHELD_RESOURCE)
@@ -217,5 +217,6 @@ class Definition(Data):
 
     def _named_interactions(self) -> Iterator[int]:
         yield from (number for _, _, number in self.collisions)
-        yield from (row[1] for row in (*self.edges, *self.timers))
+        yield from (number for _, number in self.edges)
+        yield from (number for _, number, _ in self.timers)
         yield from (used.scheduled for used in self.interactions if used.scheduled is not None)

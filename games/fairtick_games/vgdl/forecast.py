@@ -57,7 +57,8 @@ def _triggers(
     for first, second, number in definition.collisions:
         if members[first] and members[second]:
             yield number, members[first], members[second]
-    for head, number, *_ in (*definition.edges, *definition.timers):
+    timers = [(head, number) for head, number, _ in definition.timers]
+    for head, number in (*definition.edges, *timers):
         if head is None:
             yield number, set(), set()
         elif members[head]:

@@ -89,7 +89,7 @@ class VgdlState(State):
         }
 
     def avatar(self, player: int = 0) -> dict[str, Any]:
-        """A player's avatar as `observe` gives it, but with its true place once the game is over."""
+        """A player's avatar as in `observe`, but with its true place once the game is over."""
         return self._describe(self._survey(1 << Category.AVATAR), player, masked=False)
 
     def _describe(self, report: Survey, player: int, masked: bool = True) -> dict[str, Any]:

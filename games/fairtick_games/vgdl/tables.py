@@ -137,7 +137,8 @@ def _set_update_order(
     world: World, definition: Definition, future: Forecast, live: set[int]
 ) -> None:
     _list_types(world.order, definition.order)
-    updated, resting = [], []
+    updated: list[int] = []
+    resting: list[int] = []
     for index in reversed(definition.order):
         sprite_type = definition.types[index]
         world.kinds[index].ordered = True

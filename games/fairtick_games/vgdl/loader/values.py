@@ -126,7 +126,7 @@ class Values:
         return tuple(entries)
 
     def build(self, model: type[AnyData], line: int) -> AnyData:
-        """Validate the public fields. One out of range is an error, and falls back to its default."""
+        """Validate the public fields. One out of range is an error, and keeps its default."""
         fields = {name: value for name, value in self.fields.items() if not name.startswith("_")}
         try:
             return model(**fields)

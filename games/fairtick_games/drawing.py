@@ -6,13 +6,12 @@ from fairtick_games.shapes import Shape
 from fairtick_games.state import State
 
 _BACKGROUND = "#14171f"
-_CELL_PIXELS = 24
 _MAX_SIDE_PIXELS = 2048
 
 
 def draw(state: State) -> Image.Image:
     columns, rows = state.game.size
-    scale = max(1, min(_CELL_PIXELS, _MAX_SIDE_PIXELS // max(columns, rows)))
+    scale = max(1, min(state.game.cell_pixels, _MAX_SIDE_PIXELS // max(columns, rows)))
     picture = Image.new("RGB", (columns * scale, rows * scale), _BACKGROUND)
     pen = ImageDraw.Draw(picture)
     for shape in state.shapes():

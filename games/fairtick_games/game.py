@@ -15,6 +15,8 @@ RULES_VERSION = 1
 class Objective(NamedTuple):
     name: str
     maximise: bool
+    bounds: tuple[float, float] | None = None
+    """The least and the most that it can be in a game that is won, where the rules limit it."""
 
 
 class Game(ABC):
@@ -23,6 +25,8 @@ class Game(ABC):
     action_names: ClassVar[tuple[str, ...]]
     """Every action that this kind of game knows, the neutral one first."""
     state_type: ClassVar[type[State]]
+    cell_pixels: ClassVar[int] = 24
+    """How large a cell is drawn."""
     objectives: tuple[Objective, ...]
 
     def __init__(self, model: Model, name: str, level: int, legend: tuple[Look, ...]) -> None:

@@ -1,0 +1,1 @@
+"""What the games with one player and one avatar have in common."""

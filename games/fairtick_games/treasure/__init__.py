@@ -1,0 +1,1 @@
+"""Deep Sea Treasure: a submarine trades moves against treasure."""

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """Every test has a data folder of its own, and never sees the developer's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("FAIRTICK_HOME", str(folder))
+    monkeypatch.delenv("FAIRTICK_DATABASE_URL", raising=False)
+    return folder

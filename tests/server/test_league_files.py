@@ -1,0 +1,91 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from tests.support import CORRIDOR, RACE, write_agent, write_league
+
+from fairtick_server.errors import InvalidError
+from fairtick_server.leagues.file import LeagueSource
+from fairtick_server.leagues.plan import plan_file, plan_league
+
+
+def test_a_file_becomes_a_plan_with_paths_relative_to_it(tmp_path):
+    shutil.copytree(Path(CORRIDOR).parent, tmp_path / "folder")
+    write_agent(tmp_path, "mine", "return 'UP'")
+    deep = {"name": "deep", "agent": "mcts", "params": {"depth": 20}}
+    agents = ["random", "./mine.py", deep, "mcts:depth=3", "cmd:sh -e mine.py"]
+    agents[-1] = {"agent": agents[-1], "name": "shell"}
+    games = ["folder/corridor.txt", "folder/cor*.txt"]
+    plan = plan_file(write_league(tmp_path, agents=agents, games=games, repeats=3, clock="gvgai"))
+    assert [(each.name, each.params) for each in plan.entrants] == [
+        ("random", {}),
+        ("mine", {}),
+        ("deep", {"depth": 20}),
+        ("mcts:depth=3", {"depth": 3}),
+        ("shell", {}),
+    ]
+    assert [(each.game, each.level) for each in plan.levels] == [("corridor", 0), ("corridor", 1)]
+    assert (plan.matches, plan.conditions.clock.limit_ms) == (30, 50)
+
+
+def test_games_of_one_name_are_told_apart_by_their_folders(tmp_path):
+    for folder in ("old", "new"):
+        shutil.copytree(Path(CORRIDOR).parent, tmp_path / folder)
+    league = write_league(tmp_path, games=["old/corridor.txt", "new/corridor.txt"], levels=[0])
+    assert [each.game for each in plan_file(league).levels] == ["old/corridor", "new/corridor"]
+
+
+def test_a_file_saved_on_windows_is_the_same_league(tmp_path):
+    league = write_league(tmp_path)
+    clean = plan_file(league)
+    league.write_bytes(b"\xef\xbb\xbf" + league.read_bytes().replace(b"\n", b"\r\n"))
+    assert plan_file(league) == clean
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"agents": ["idle", "mtcs"]}, r":2: agents\[1\]: unknown agent 'mtcs'.* 'mcts'"),
+        ({"agents": ["mcts:dept=2"]}, r":2: agents\[0\]: unknown parameter 'dept'.* 'depth'"),
+        ({"agents": [{"agent": "idle", "nam": "x"}]}, r":2: agents\[0\].nam: .* 'name'"),
+        ({"agents": ["./missing.py"]}, "unknown agent file 'missing.py'"),
+        ({"agents": ["idle", "idle"]}, "two entrants are called 'idle'"),
+        ({"agents": [{"agent": "idle", "name": "a\nb"}]}, "printable"),
+        ({"agents": ["image:mine"]}, "cannot run container images"),
+        ({"agents": ["cmd:true"]}, "calls cannot be counted"),
+        ({"agents": ["cmd:no-such-program"]}, "'no-such-program' is missing"),
+        ({"agents": [3]}, "write a string, or a table"),
+        ({"agents": []}, "at least 1 item"),
+        ({"games": ["arcad/*"]}, r":3: games\[0\]: .*arcade"),
+        ({"games": ["nothing/*.txt"]}, r":3: games\[0\]: .*nothing"),
+        ({"games": [RACE]}, "2 players"),
+        ({"levels": [0, 7]}, r"no level 7; it has \[0, 1\]"),
+        ({"repeat": 2}, r":6: repeat: unknown key 'repeat'.* 'repeats'"),
+        ({"repeats": 0}, ":6: repeats: .*greater than or equal to 1"),
+        ({"repeats": 10**9}, "a run may have 2,000,000"),
+        ({"clock": "gvgia"}, ":5: clock: unknown clock 'gvgia'.* 'gvgai'"),
+        ({"clock": {"call": 5}}, "unknown budget 'call'.* 'calls'"),
+        ({"clock": {"calls": 0}}, "whole number from 1"),
+        ({"name": "../x"}, ":1: name: .*slash"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_place(tmp_path, keys, message):
+    with pytest.raises(InvalidError, match=message):
+        plan_file(write_league(tmp_path, **keys))
+
+
+def test_all_mistakes_are_reported_together_each_on_its_line():
+    text = b'name = "x"\n# agents = ["rando"]\nagents = [\n "idle",\n "rando",\n]\ngames = ["y"]'
+    with pytest.raises(InvalidError) as refusal:
+        plan_league(LeagueSource(text, "x.toml"), None)
+    assert [line[:9] for line in str(refusal.value).splitlines()] == ["x.toml:5:", "x.toml:7:"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"name = spring", "line 1"), ("a=1".encode("utf-16"), "UTF-8"), (b"#" * 2**20, "at most")],
+    ids=["syntax", "encoding", "size"],
+)
+def test_an_unreadable_file_names_the_cause(content, message):
+    with pytest.raises(InvalidError, match=message):
+        LeagueSource(content, "x.toml")

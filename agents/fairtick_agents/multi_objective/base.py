@@ -1,0 +1,148 @@
+"""What the multi-objective agents share: rewards, routes, and planning a macro-action ahead."""
+
+import ctypes
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from fairtick import Budget, State
+from fairtick_agents.pareto.layout import MAX_DEPTH, Judge, Rule, VectorSearch
+from fairtick_agents.searching import SearchAgent, spend
+from fairtick_games import Game
+from fairtick_games.core.layout import NEUTRAL
+from fairtick_games.ptsp.game import PtspGame
+
+Memory = TypeVar("Memory", bound=VectorSearch)
+Setting = TypeVar("Setting")
+Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+RULES = {"weighted-sum": Rule.WEIGHTED_SUM, "euclidean": Rule.EUCLIDEAN}
+_MAP_MACRO_TICKS, _MAP_DEPTH = 15, 8
+_WHOLE_GAME_DEPTH, _OPEN_ENDED_DEPTH = 100, 10
+
+
+def _split_words(value: object) -> object:
+    """A command line separates parameters by commas, so there a route is written with spaces."""
+    return str(value).split() if isinstance(value, str | int) else value
+
+
+def chosen(setting: Setting | None, default: Setting) -> Setting:
+    return default if setting is None else setting
+
+
+@dataclass(kw_only=True)
+class VectorAgent(SearchAgent[Memory], Generic[Memory]):
+    """A parameter that is left at None takes the paper's value for the kind of game."""
+
+    macro_ticks: Annotated[
+        int | None,
+        Field(ge=1, le=1000, description="Ticks for which an action is held: 15 on maps, else 1"),
+    ] = None
+    depth: Annotated[
+        int | None,
+        Field(ge=1, le=MAX_DEPTH, description="Actions ahead: 8 on maps, 100 at sea, else 10"),
+    ] = None
+    route: Annotated[
+        tuple[Annotated[int, Field(ge=0)], ...] | None,
+        BeforeValidator(_split_words),
+        Field(description="Maps: the pick-ups in order, canisters numbered after waypoints"),
+    ] = None
+    strict_order: Annotated[
+        bool, Field(description="Maps: a pick-up out of the route's order fails a rollout")
+    ] = False
+    leg_weights: Annotated[
+        tuple[tuple[Weight, Weight, Weight], ...],
+        Field(description="Maps: weights for the first legs, in place of the match's"),
+    ] = ()
+    lava_cost: Annotated[
+        float, Field(ge=1, le=100, description="Maps: what a pixel of lava counts in distances")
+    ] = 1.0
+
+    def __post_init__(self) -> None:
+        # Imported and loaded here, so that neither falls within the set-up time.
+        from fairtick_agents.multi_objective.judges import load_judges
+
+        load_judges()
+        super().__post_init__()
+        self._game: Game | None = None
+        self._root: State | None = None
+        self._held, self._held_until = "", 0
+
+    @abstractmethod
+    def configure(self, on_map: bool) -> None:
+        """Set the memory's own parameters, now that the kind of game is known."""
+
+    def next_tick(self) -> None:
+        """Called when a search goes on from the tick before."""
+
+    def start(
+        self, state: State, seat: int, weights: tuple[float, ...] | None, budget: Budget
+    ) -> None:
+        from fairtick_agents.multi_objective.judges import objective_judge
+
+        super().start(state, seat, weights, budget)
+        game = self._game = state.game
+        memory, on_map = self.memory, isinstance(game, PtspGame)
+        bounded = all(objective.bounds for objective in game.objectives)
+        depth = _MAP_DEPTH if on_map else _WHOLE_GAME_DEPTH if bounded else _OPEN_ENDED_DEPTH
+        memory.depth_limit = chosen(self.depth, depth)
+        memory.macro_ticks = chosen(self.macro_ticks, _MAP_MACRO_TICKS if on_map else 1)
+        self.configure(on_map)
+        self._judge = (
+            self._judge_route(game, weights)
+            if isinstance(game, PtspGame)
+            else objective_judge(game, seat, weights)
+        )
+        memory.judge = ctypes.addressof(self._judge)  # type: ignore[arg-type]
+
+    def _judge_route(self, game: PtspGame, weights: tuple[float, ...] | None) -> Judge:
+        from fairtick_agents.multi_objective.judges import check_route, route_judge, shares
+        from fairtick_agents.multi_objective.planner import plan_route
+        from fairtick_games.ptsp.navigation import Navigation
+
+        self._navigation = Navigation(game.rules, self.lava_cost)
+        overall = shares(weights, len(game.objectives))
+        route = self.route or plan_route(self._navigation, fuel_weight=overall[1])
+        check_route(route, game.rules)
+        self.attach(route=list(route))
+        legs = [shares(leg, len(overall)) for leg in self.leg_weights] + [overall] * len(route)
+        judge = route_judge(self._navigation, route, legs)
+        judge.horizon = self.memory.depth_limit * self.memory.macro_ticks
+        judge.strict_order = self.strict_order
+        return judge
+
+    def act(self, state: State, budget: Budget) -> str:
+        if state.game is not self._game:
+            self.start(state, state.seat, None, budget)
+        if self.memory.macro_ticks == 1:
+            return super().act(state, budget)
+        if state.tick >= self._held_until:
+            self._hold_next_action(state)
+        root = self._after_held_action(state)
+        # After a late move the game is not where the search expected it to be.
+        if self._root is not None and root.digest() == self._root.digest():
+            self.next_tick()
+        else:
+            self._root = root if self.prepare(root) else None
+        if self._root is not None:
+            spend(budget, self.memory, self._run, self._root)
+        return self._held
+
+    def _hold_next_action(self, state: State) -> None:
+        """With nothing searched yet, as on the first tick, wait for one tick."""
+        if self._root is None or not self.memory.iterations:
+            self._held, self._held_until = state.game.action_names[NEUTRAL], state.tick + 1
+        else:
+            self.attach(**self.figures())
+            self._held = self._choices[self.memory.answer]
+            self._held_until = state.tick + self.memory.macro_ticks
+
+    def _after_held_action(self, state: State) -> State:
+        actions = [state.game.action_names[NEUTRAL]] * state.game.players
+        actions[state.seat] = self._held
+        future = state.copy()
+        for _ in range(self._held_until - state.tick):
+            future.step(*actions)
+        return future

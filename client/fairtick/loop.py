@@ -26,7 +26,7 @@ from fairtick.protocol import (
 )
 from fairtick.replies import body_of
 
-_SAFETY_SECONDS = 0.003  # kept back from every move, for the scheduler's jitter
+_SAFETY_SECONDS = 0.0025  # kept back from every move, for the scheduler's jitter
 _ATTEMPTS = 3
 
 
@@ -86,15 +86,15 @@ class _Pace:
         self._started_at = joined_at
         self._allowance = rules.setup_ms / 1000 + self._move
         self._deadline = joined_at
-        self._overheads = deque([0.001], maxlen=16)
+        self._overheads = deque([0.001, 0.001], maxlen=64)
 
     def setup_budget(self) -> Budget:
         first_move_at = self._started_at + self._allowance - self._move
         return Budget.of_seconds(first_move_at - perf_counter())
 
     def move_budget(self) -> Budget:
-        # The upper quartile follows a slow link, and forgets a single hiccup.
-        overhead = sorted(self._overheads)[len(self._overheads) * 3 // 4]
+        # The second worst follows a slow link or a busy machine, and ignores a single hiccup.
+        overhead = sorted(self._overheads)[-2]
         margin = min(overhead + _SAFETY_SECONDS, self._move * 0.75)
         now = perf_counter()
         self._deadline = min(self._started_at + self._allowance, now + self._move) - margin

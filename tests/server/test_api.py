@@ -20,6 +20,10 @@ from fairtick import Agent
 from fairtick.api import Client
 from fairtick.errors import ServerError
 from fairtick.loop import play
+from fairtick_server.leagues.launch import launch
+from fairtick_server.leagues.plan import plan_file
+from fairtick_server.leagues.runs import get_run, set_status
+from fairtick_server.storage.database import open_database
 
 GAME = fairtick_games.find("arcade/*")[0].name
 LEAGUE = f"""
@@ -179,6 +183,19 @@ def test_practice_is_for_public_games_only(public):
 def test_the_openapi_document_lists_the_routes(server):
     paths = httpx.get(f"{server.url}/openapi.json").json()["paths"]
     assert {"/api/v1/play/move", "/api/v1/leagues/{league}/leaderboard"} <= set(paths)
+
+
+def test_a_server_takes_up_a_run_that_a_crash_cut_off_but_not_a_paused_one(home, tmp_path):
+    database = open_database()
+    for status in ("paused", "running"):
+        run_id = launch(database, plan_file(write_league(tmp_path, name=status)))
+        set_status(database, get_run(database, run_id), status)
+    with serving(home) as server, Client(server.url) as client:
+        wait_until(lambda: client.run("running").status == "finished")
+        assert [(run.league, run.played) for run in client.leagues()] == [
+            ("paused", 0),
+            ("running", 4),
+        ]
 
 
 def test_a_taken_port_is_reported(server):

@@ -11,7 +11,11 @@ from fairtick_cli.output import say, show, show_json, show_rows
 from fairtick_cli.stored import open_run
 
 if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
     from fairtick_server.leagues.plan import Plan
+    from fairtick_server.leagues.runs import StoredRun
+    from fairtick_server.rankings.grid import Grid
 
 app = typer.Typer(help="Run leagues, and look at their results.", no_args_is_help=True)
 
@@ -29,19 +33,45 @@ def run(
 
 
 def run_plan(plan: "Plan", workers: int | None, as_json: bool) -> None:
+    database, run = _play(plan, workers)
+    from fairtick_server.rankings.leaderboard import leaderboard_of
+
+    board = leaderboard_of(database, run)
+    show_leaderboard(board, as_json)
+    if any(row.forfeits for row in board.standings):
+        say("`fairtick league matches` gives each forfeit's reason, `fairtick replay log` its log.")
+    _stop_unless_finished(run)
+
+
+def results_of(plan: "Plan", workers: int | None) -> tuple[dict[str, "Grid"], list[str]]:
+    """For a step of a longer job: play whatever no earlier run of this plan has."""
+    from fairtick_server.rankings.leaderboard import stored_grids
+
+    database, run = _play(plan, workers, reuse_finished=True)
+    _stop_unless_finished(run)
+    return stored_grids(database, run.id)
+
+
+def _play(
+    plan: "Plan", workers: int | None, *, reuse_finished: bool = False
+) -> tuple["Engine", "StoredRun"]:
     from fairtick.protocol import ClockRules
     from fairtick_cli.progress import showing_progress
     from fairtick_server.leagues.launch import launch
     from fairtick_server.leagues.runner import another_runner_is_active, play_or_follow
     from fairtick_server.leagues.runs import get_run
+    from fairtick_server.playing.play import prepare
     from fairtick_server.playing.slots import available_cores
     from fairtick_server.storage.database import open_database
 
     workers = workers or available_cores()
     if workers > available_cores() and isinstance(plan.conditions.clock, ClockRules):
         say(f"Warning: {workers} matches at once on {available_cores()} cores make agents late.")
+    prepare(plan.entrants)  # compiles, which must not count in the estimate or break up the bar
     database = open_database()
-    run = get_run(database, launch(database, plan))
+    run = get_run(database, launch(database, plan, reuse_finished=reuse_finished))
+    if reuse_finished and run.status == "finished":
+        return database, run
     verb = "Resuming" if run.played else "Starting"
     say(f"{verb} {run.league}, run {run.run}: {run.played}/{run.planned} matches.")
     if another_runner_is_active():
@@ -54,13 +84,10 @@ def run_plan(plan: "Plan", workers: int | None, as_json: bool) -> None:
         say(f"The run is {run.status}, at {run.played} of {run.planned} matches.")
         say("The same command takes it up again.")
         raise
+    return database, run
 
-    from fairtick_server.rankings.leaderboard import leaderboard_of
 
-    board = leaderboard_of(database, run)
-    show_leaderboard(board, as_json)
-    if any(row.forfeits for row in board.standings):
-        say("`fairtick league matches` gives each forfeit's reason, `fairtick replay log` its log.")
+def _stop_unless_finished(run: "StoredRun") -> None:
     if run.status != "finished":
         say(f"The run is {run.status}: {run.planned - run.played} matches have no result.")
         raise typer.Exit(1)

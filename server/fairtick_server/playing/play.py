@@ -36,7 +36,10 @@ def prepare(agents: Iterable[AgentSpec]) -> None:
     fairtick_games.warm_up()
     for agent in agents:
         if agent.kind == "installed" and agent.model_dump_json() not in _compiled:
-            agent.create()
+            try:
+                agent.create()
+            except ValueError as error:  # parameters that are valid only one by one
+                raise AgentError(f"{agent.name}: {error}") from error
             _compiled.add(agent.model_dump_json())
 
 

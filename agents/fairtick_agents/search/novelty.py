@@ -7,7 +7,7 @@ from fairtick_agents.search.features import cell_of
 from fairtick_agents.search.width_layout import TABLE_BITS, Atoms, Width, WidthSearch
 from fairtick_games.core.chance import mix
 from fairtick_games.core.compiled import kernel
-from fairtick_games.core.layout import ALL_CATEGORIES, HIDING_SHIFT, MAX_TYPES, Model
+from fairtick_games.core.layout import ALL_CATEGORIES, HIDING_SHIFT, MAX_TYPES, NO_SCENERY, Model
 from fairtick_games.core.model import survey
 
 _PLACE, _CONDITION, _SCORE, _RESOURCE = range(MAX_TYPES + 1, MAX_TYPES + 5)
@@ -24,7 +24,7 @@ def _add(atoms: Atoms, subject: int, first: int, second: int) -> None:
 @kernel
 def describe(search: WidthSearch, model: Model, atoms: Atoms) -> None:
     report = search.report
-    survey(model, ALL_CATEGORIES | 1 << HIDING_SHIFT + search.seat, report)
+    survey(model, ALL_CATEGORIES | NO_SCENERY | 1 << HIDING_SHIFT + search.seat, report)
     avatar, atoms.count = report.avatars[search.seat], 0
     # The exact place and facing, since an avatar may need several ticks to reach the next cell.
     facing = mix(

@@ -57,8 +57,12 @@ def survey_snapshot(model: Model, snapshot: Status, request: int, report: Survey
 
 
 @entry(_SUBJECT)
-def paint_grid(model: Model, report: Survey, canvas: Canvas) -> None:
+def paint_grid(
+    model: Model, snapshot: Status, request: int, report: Survey, canvas: Canvas
+) -> None:
     """Mark each sighting's cell, and the next column and row where it is not aligned."""
+    restore(model, address_of(snapshot))
+    survey(model, request, report)
     per_pixel = 1 / model.block
     for index in range(report.count):
         sighting = report.sightings[index]

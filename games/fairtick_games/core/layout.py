@@ -49,8 +49,11 @@ class Category(IntEnum):
 
 
 ALL_CATEGORIES = (1 << len(Category)) - 1
+"""A survey request is a mask of categories, to which the two below may be added."""
+NO_SCENERY = 1 << len(Category)
+"""Lets the survey leave out sprites that are the same in every state."""
 HIDING_SHIFT = 8
-"""A survey request is a mask of categories, plus `1 << HIDING_SHIFT + seat` to look as a seat."""
+"""`1 << HIDING_SHIFT + seat` leaves out what is hidden from that seat."""
 
 
 class Operation(IntEnum):

@@ -12,6 +12,7 @@ from fairtick_games.vgdl.effects import EFFECTS, Trait
 from fairtick_games.vgdl.engine.codes import Behaviour, Effect
 
 _WALL = 0
+_HARMLESS = (Effect.STEP_BACK, Effect.UNDO_ALL)  # the two that walls are often first in
 
 
 @dataclass
@@ -21,8 +22,8 @@ class Forecast:
     created: set[int] = field(default_factory=set)
     moved: set[int] = field(default_factory=set)
     changed: set[int] = field(default_factory=set)
-    involved: set[int] = field(default_factory=set)
-    """Types that an effect can act on in any way."""
+    mortal: set[int] = field(default_factory=set)
+    """Types that an effect can kill or remove."""
     interactions: set[int] = field(default_factory=set)
     """The numbers of those that can run."""
 
@@ -73,7 +74,14 @@ def _apply(
     subject = interaction.subject
     subjects = () if subject is None else definition.types[subject].family
     result.interactions.add(number)
-    result.involved.update(first, second, subjects)
+    if interaction.effect not in _HARMLESS:
+        result.mortal.update(first, subjects)
+    if (
+        interaction.kill_second
+        or interaction.kill_resource
+        or interaction.effect == Effect.KILL_BOTH
+    ):
+        result.mortal.update(second)
     for trait, affected, types in (
         (Trait.MOVES_FIRST, result.moved, first),
         (Trait.MOVES_SUBJECT, result.moved, subjects),

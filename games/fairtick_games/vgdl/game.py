@@ -1,11 +1,13 @@
 """VGDL games and their states."""
 
-from typing import Any, NamedTuple
+import itertools
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fairtick_games.core.layout import ALL_CATEGORIES, HIDING_SHIFT, Category, Survey
+from fairtick_games.core.layout import ALL_CATEGORIES, HIDING_SHIFT, NO_SCENERY, Category, Survey
+from fairtick_games.core.records import allocate
 from fairtick_games.game import Game, Objective
 from fairtick_games.shapes import Look, Shape
 from fairtick_games.state import State
@@ -25,6 +27,9 @@ class Sprite(NamedTuple):
     id: int
 
 
+_TYPE, _CATEGORY, _ID = map(Sprite._fields.index, ("type", "category", "id"))
+
+
 def _sightings(report: Survey) -> NDArray[np.int32]:
     sightings: Any = report.sightings
     width = len(Sprite._fields)
@@ -41,20 +46,26 @@ class VgdlState(State):
         pairs = zip(self.scores, self.outcomes, strict=True)
         return tuple(max(score, 1) if outcome == "win" else score for score, outcome in pairs)
 
-    def _look(self, seat: int | None, categories: int = ALL_CATEGORIES) -> Survey:
-        return self._survey(categories | 1 << HIDING_SHIFT + (self.seat if seat is None else seat))
+    def _look(self, seat: int) -> Survey:
+        return self._survey(ALL_CATEGORIES | 1 << HIDING_SHIFT + seat)
 
     def board(self) -> list[tuple[int, int, int]]:
         """Every sprite, hidden ones too, as (type index, x, y), in the order of creation."""
         sightings = _sightings(self._survey(ALL_CATEGORIES))
-        return list(zip(*sightings[sightings[:, -1].argsort(), :3].T.tolist(), strict=True))
+        return list(zip(*sightings[sightings[:, _ID].argsort(), :3].T.tolist(), strict=True))
 
     def sprites(
         self, category: Category | None = None, near: tuple[float, float] | None = None
     ) -> list[Sprite]:
-        """The sprites that `seat` can see, by type and then by age, or by distance from `near`."""
-        wanted = ALL_CATEGORIES if category is None else 1 << category
-        found = list(map(Sprite._make, _sightings(self._look(None, wanted)).tolist()))
+        """The sprites that `seat` can see, by type and then by age, or by distance from `near`.
+
+        As in GVGAI, a category holds every sprite of each type that has one in it.
+        """
+        sightings = _sightings(self._look(self.seat))
+        if category is not None:
+            types = sightings[:, _TYPE]
+            sightings = sightings[np.isin(types, types[sightings[:, _CATEGORY] == category])]
+        found = list(map(Sprite._make, sightings.tolist()))
         if near is not None:
             found.sort(key=lambda each: (each.x - near[0]) ** 2 + (each.y - near[1]) ** 2)
         return found
@@ -66,8 +77,9 @@ class VgdlState(State):
         it is not aligned.
         """
         game = self.game
-        cells: Any = np.zeros(game.grid_shape, np.uint8)
-        game._paint(game.model, self._look(None), cells)
+        request, background = game._backgrounds.get(self.seat) or game._paint_background(self.seat)
+        cells: Any = background.copy()
+        game._paint(game.model, self.snapshot, request, game._painter_survey, cells)
         return cells  # type: ignore[no-any-return]
 
     def observe(self, seat: int | None = None) -> dict[str, Any]:
@@ -135,10 +147,30 @@ class VgdlGame(Game):
         self.grid_shape = (len(rules.types), rules.rows, rules.columns)
         names = ["score"] if rules.players == 1 else ["score of seat 0", "score of seat 1"]
         self.objectives = tuple(Objective(each, maximise=True) for each in names)
-        world = build_world(rules)
+        self._backgrounds: dict[int, tuple[int, NDArray[np.uint8]]] = {}
+        self._painter_survey = allocate(Survey)
+        self._world = world = build_world(rules)
         world.engine = engine_address()
         fitting = len(legend) == len(rules.types)
         super().__init__(world, name, level, legend if fitting else plain_legend(rules))
+
+    def start(self, seed: int = 0) -> VgdlState:
+        return cast(VgdlState, super().start(seed))
+
+    @property
+    def possible_actions(self) -> tuple[str, ...]:
+        """The neutral action, and every action of any avatar that this level can have."""
+        return tuple(dict.fromkeys((self.action_names[0], *itertools.chain(*self._action_lists))))
+
+    def _paint_background(self, seat: int) -> tuple[int, NDArray[np.uint8]]:
+        """The survey request for a seat's grid, and the scenery that it leaves out."""
+        request = ALL_CATEGORIES | 1 << HIDING_SHIFT + seat
+        first: Any = self._first
+        cells: Any = np.zeros(self.grid_shape, np.uint8)
+        self._paint(self.model, first, request, self._painter_survey, cells)
+        cells[[not self._world.kinds[index].scenery for index in range(len(cells))]] = 0
+        self._backgrounds[seat] = (request | NO_SCENERY, cells)
+        return self._backgrounds[seat]
 
     def definition(self) -> dict[str, Any]:
         return self.rules.model_dump(mode="json", exclude_defaults=True)

@@ -13,7 +13,7 @@ from fairtick_games.vgdl.definition import TICK_LIMIT, Data, Definition, SpriteT
 from fairtick_games.vgdl.effects import EFFECTS, Trait, word_for
 from fairtick_games.vgdl.engine import layout
 from fairtick_games.vgdl.engine.codes import NO_TYPE, Action, Behaviour, Effect, Termination
-from fairtick_games.vgdl.engine.layout import Kind, RuleList, TypeList, World
+from fairtick_games.vgdl.engine.layout import Kind, RuleList, TypeList, TypeSet, World
 from fairtick_games.vgdl.forecast import Forecast, forecast
 
 _WALKERS = (
@@ -93,7 +93,9 @@ def _set_sizes(world: World, definition: Definition) -> None:
 def _set_kind(kind: Kind, index: int, source: SpriteType, definition: Definition) -> None:
     _copy_plain_fields(source, kind)
     kind.playable, kind.avatar = source.behaviour is not None, source.avatar
+    kind.bit = 1 << index % 63
     kind.cooldown = min(max(source.cooldown, 1), _NEVER)
+    kind.repeats = min(max(source.repeats, 0), _NEVER)
     kind.weight, kind.mass = source.mass, ctypes.c_float(source.mass).value
     kind.spawn_facing_x, kind.spawn_facing_y = source.spawn_facing
     kind.hidden = _bits(_per_player(source.hidden, definition.players))
@@ -184,26 +186,30 @@ def _set_collisions(world: World, definition: Definition, future: Forecast, live
             f"the limit is {layout.MAX_RULE_LINKS // 2:,}"
         )
 
-    def layers(types: Iterable[int]) -> int:
-        return sum({layout.LIVE_LAYER if index in live else layout.FIXED_LAYER for index in types})
+    def describe(target: TypeSet, types: set[int]) -> None:
+        _list_types(target.live, sorted(types & live))
+        target.fixed_bits = sum({world.kinds[index].bit for index in types - live})
 
+    partners: dict[int, set[int]] = defaultdict(set)
     by_pair: dict[tuple[int, int], list[int]] = defaultdict(list)
     grounding: dict[int, list[int]] = defaultdict(list)
     for number, (first, second, interaction) in enumerate(rules):
-        fields = {"first": first, "second": second, "interaction": interaction}
-        _add_rule(world.collision_rules, **fields, layers=layers(members[second]))
+        _add_rule(world.collision_rules, first=first, second=second, interaction=interaction)
+        describe(world.kinds[second].members, members[second])
         for pair in itertools.product(members[first], members[second]):
             by_pair[pair].append(number)
         for own, other in ((first, second), (second, first)):
-            partner_layers = layers(members[other])
             for index in members[own]:
-                kind = world.kinds[index]
-                kind.layer, kind.last_rule = layers([index]), number
-                kind.partner_layers |= partner_layers
+                partners[index] |= members[other]
+                world.kinds[index].last_rule = number
         if any(definition.types[index].solid for index in members[second]):
             for index in members[first]:
                 if definition.types[index].behaviour in _WALKERS:
                     grounding[index].append(number)
+
+    for index, types in partners.items():
+        world.kinds[index].layer = layout.LIVE_LAYER if index in live else layout.FIXED_LAYER
+        describe(world.kinds[index].partners, types)
 
     all_links = [-1]  # so that 0 starts the empty list
 
@@ -244,9 +250,11 @@ def _set_endings(world: World, definition: Definition) -> None:
 def _set_placements(world: World, definition: Definition, future: Forecast, live: set[int]) -> None:
     """Fixed sprites that nothing can remove get the first slots, which snapshots skip."""
     fixed = [index for index, _ in definition.sprites if index not in live]
-    world.first_mortal_slot = 1 + sum(index not in future.involved for index in fixed)
+    world.first_mortal_slot = 1 + sum(index not in future.mortal for index in fixed)
     world.first_live_slot = 1 + len(fixed)
     lasting, mortal = itertools.count(1), itertools.count(world.first_mortal_slot)
+    for index in set(fixed) - future.mortal:
+        world.kinds[index].scenery = True
     world.placement_count = len(definition.sprites)
     for position, (index, cell) in enumerate(definition.sprites):
         placement = world.placements[position]
@@ -254,7 +262,7 @@ def _set_placements(world: World, definition: Definition, future: Forecast, live
         placement.type = index
         placement.x, placement.y = column * definition.block, row * definition.block
         if index not in live:
-            placement.slot = next(mortal if index in future.involved else lasting)
+            placement.slot = next(mortal if index in future.mortal else lasting)
 
 
 def _set_paths(world: World, definition: Definition) -> None:

@@ -1,6 +1,6 @@
 """Walking through and counting the instances of types and families."""
 
-from fairtick_games.core.compiled import kernel
+from fairtick_games.core.compiled import inlined, kernel
 from fairtick_games.vgdl.engine.layout import NOBODY, PRESENT, Sprite, TypeList, World
 
 
@@ -38,7 +38,7 @@ def nobody(world: World) -> Sprite:
     return world.sprites[NOBODY]
 
 
-@kernel
+@inlined
 def count_present(world: World, types: TypeList) -> int:
     total = 0
     index = 0

@@ -13,8 +13,9 @@ from fairtick_games.vgdl.engine.containers import append, pop, push
 from fairtick_games.vgdl.engine.effects import is_shielded, pay, run_effect
 from fairtick_games.vgdl.engine.effects_killing import came_down_on
 from fairtick_games.vgdl.engine.events import record_event
-from fairtick_games.vgdl.engine.grid import find_nearby, overlaps, overlaps_at, overloaded, stir
+from fairtick_games.vgdl.engine.grid import overlaps, overlaps_at, overloaded, stir
 from fairtick_games.vgdl.engine.layout import DOOMED, PRESENT, Kind, Rule, Sprite, World
+from fairtick_games.vgdl.engine.nearby import find_nearby
 
 _SLOT_BITS = 16
 _ID_BITS = 28  # the sprite cap lets a game make 10,001 sprites in each of 2,001 ticks
@@ -28,7 +29,7 @@ def _family_order(head: Kind, sprite: Sprite) -> int:
     return (head.place_in_family[sprite.type] << _ID_BITS | sprite.id) << _SLOT_BITS | sprite.slot
 
 
-@kernel
+@inlined
 def _queue_turns(world: World, link: int, sprite: Sprite) -> None:
     while world.rule_links[link] >= 0:
         number = world.rule_links[link]
@@ -38,8 +39,9 @@ def _queue_turns(world: World, link: int, sprite: Sprite) -> None:
         key = number << _RULE_SHIFT | _family_order(head, sprite)
         # Remembering one rule per sprite keeps a crowd from flooding the agenda with repeats.
         if key > world.current_key and world.last_queued[sprite.slot] != number + 1:
-            world.last_queued[sprite.slot] = number + 1
-            if not push(world.agenda, key, 0):
+            if push(world.agenda, key, 0):
+                world.last_queued[sprite.slot] = number + 1
+            else:
                 world.overloaded = True
 
 
@@ -50,7 +52,7 @@ def _look_around(world: World, sprite: Sprite) -> bool:
     touching = kind.ground_rules != 0
     if touching:
         _queue_turns(world, kind.ground_rules, sprite)
-    for index in range(find_nearby(world, sprite, 0, kind.partner_layers)):
+    for index in range(find_nearby(world, sprite, 0, kind.partners)):
         other = world.sprites[world.nearby.slots[index]]
         as_first = kind.rules_against[other.type]
         as_second = world.kinds[other.type].rules_against[sprite.type]
@@ -83,7 +85,7 @@ def _list_partners(world: World, rule: Rule, sprite: Sprite, drop: int, first_ne
     """List the second family's members that overlap the sprite, in family order."""
     head, partners = world.kinds[rule.second], world.partners
     partners.count = 0
-    for index in range(find_nearby(world, sprite, drop, rule.layers)):
+    for index in range(find_nearby(world, sprite, drop, head.members)):
         other = world.sprites[world.nearby.slots[index]]
         if head.place_in_family[other.type] and other.id < first_new_id:
             order, position = _family_order(head, other), partners.count

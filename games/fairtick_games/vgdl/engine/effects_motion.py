@@ -35,10 +35,9 @@ def _undo_all(world: World, interaction: Interaction) -> None:
     world.work += world.slot_end - world.first_live_slot
     for slot in range(world.first_live_slot, world.slot_end):
         sprite = world.sprites[slot]
-        moved = sprite.x != sprite.previous_x or sprite.y != sprite.previous_y
-        if moved and world.fates[slot] & PRESENT and world.kinds[sprite.type].ordered:
-            if not interaction.spared[sprite.type]:
-                step_back(world, sprite)
+        exempt = interaction.spared[sprite.type] or not world.kinds[sprite.type].ordered
+        if world.fates[slot] & PRESENT and not exempt:
+            step_back(world, sprite)
 
 
 @kernel

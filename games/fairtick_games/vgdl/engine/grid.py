@@ -4,14 +4,11 @@ A sprite is listed in the bucket of its top-left corner. Buckets are one cell la
 around, so sprites that leave the screen need no special case.
 """
 
-from fairtick_games.core.compiled import inlined, kernel
+from fairtick_games.core.compiled import kernel
 from fairtick_games.vgdl.engine.containers import append
 from fairtick_games.vgdl.engine.layout import (
     BUCKET_SCALE_BITS,
-    FIXED_LAYER,
-    LIVE_LAYER,
     NOBODY,
-    PRESENT,
     WORK_LIMIT,
     Sprite,
     World,
@@ -58,12 +55,12 @@ def at_edge(world: World, sprite: Sprite) -> bool:
 
 
 @kernel
-def _lane(world: World, pixel: int) -> int:
+def lane_of(world: World, pixel: int) -> int:
     return pixel * world.bucket_scale >> BUCKET_SCALE_BITS
 
 
 @kernel
-def _bucket(world: World, layer: int, column: int, row: int) -> int:
+def bucket_of(world: World, layer: int, column: int, row: int) -> int:
     cell = (row & world.row_mask) << world.row_shift | column & world.column_mask
     return 2 * cell + layer
 
@@ -97,11 +94,11 @@ def place(world: World, sprite: Sprite, x: int, y: int) -> None:
     if not kind.layer:
         return
     stir(world, sprite.slot)
-    column, row = _lane(world, sprite.x), _lane(world, sprite.y)
+    column, row = lane_of(world, sprite.x), lane_of(world, sprite.y)
     reach = world.reach[kind.layer]
-    reach.columns = max(reach.columns, _lane(world, sprite.x + sprite.width - 1) - column)
-    reach.rows = max(reach.rows, _lane(world, sprite.y + sprite.height - 1) - row)
-    bucket = _bucket(world, kind.layer, column, row)
+    reach.columns = max(reach.columns, lane_of(world, sprite.x + sprite.width - 1) - column)
+    reach.rows = max(reach.rows, lane_of(world, sprite.y + sprite.height - 1) - row)
+    bucket = bucket_of(world, kind.layer, column, row)
     if bucket != sprite.bucket:
         unlist(world, sprite)
         sprite.bucket = bucket
@@ -109,41 +106,3 @@ def place(world: World, sprite: Sprite, x: int, y: int) -> None:
         sprite.next_in_bucket = world.buckets[bucket]
         world.sprites[sprite.next_in_bucket].previous_in_bucket = sprite.slot
         world.buckets[bucket] = sprite.slot
-
-
-@inlined
-def _search_layer(world: World, layer: int, sprite: Sprite, y: int, found: int) -> int:
-    reach = world.reach[layer]
-    left = _lane(world, sprite.x) - reach.columns
-    row = _lane(world, y) - reach.rows
-    right = min(_lane(world, sprite.x + sprite.width - 1), left + world.column_mask)
-    bottom = min(_lane(world, y + sprite.height - 1), row + world.row_mask)
-    work = 0
-    while row <= bottom:
-        column = left
-        while column <= right:
-            work += 1
-            slot = world.buckets[_bucket(world, layer, column, row)]
-            while slot:
-                work += 1
-                other = world.sprites[slot]
-                # Fixed sprites stay listed after their removal.
-                present = layer == LIVE_LAYER or world.fates[slot] & PRESENT != 0
-                world.nearby.slots[found] = slot
-                found += (slot != sprite.slot) & overlaps_at(sprite, sprite.x, y, other) & present
-                slot = other.next_in_bucket
-            column += 1
-        row += 1
-    world.work += work
-    return found
-
-
-@kernel
-def find_nearby(world: World, sprite: Sprite, drop: int, layers: int) -> int:
-    """List in `world.nearby` what the sprite overlaps if lowered by `drop`; return how many."""
-    found = 0
-    if layers & FIXED_LAYER:
-        found = _search_layer(world, FIXED_LAYER, sprite, sprite.y + drop, found)
-    if layers & LIVE_LAYER:
-        found = _search_layer(world, LIVE_LAYER, sprite, sprite.y + drop, found)
-    return found

@@ -110,6 +110,12 @@ class TypeList(Record):
 
 
 @record
+class TypeSet(Record):
+    fixed_bits: int  # the `bit` of each fixed type
+    live: TypeList
+
+
+@record
 class Kind(Record):
     """A sprite type. Fields down to `hidden` are those of `definition.SpriteType`."""
 
@@ -156,14 +162,17 @@ class Kind(Record):
     action_list: Int32
     action_mask: Int32  # a bit per `Action`
     layer: Int32  # 0 for a type that is in no collision rule
-    partner_layers: Int32
+    bit: int  # one of 63, which types share if they must
     last_rule: Int32
     ground_rules: Int32  # where, in `rule_links`, the rules that can ground it start
     playable: bool  # it has a class
     avatar: bool
     ordered: bool  # it is in the type order
     watches_edge: bool
+    scenery: bool  # its sprites are fixed and can never be removed
     prototype: Sprite
+    partners: TypeSet  # the types that it has a collision rule with
+    members: TypeSet  # those of its family that can be present
     rules_against: Annotated[Array[Int32], MAX_TYPES]  # per second type, a start in `rule_links`
     place_in_family: Annotated[Array[UInt8], MAX_TYPES]  # from 1; 0 for an outsider
     family: TypeList
@@ -220,7 +229,6 @@ class Rule(Record):
     first: Int16
     second: Int16
     interaction: Int16
-    layers: Int16  # where the second family lives
     due: Int32  # for a timer: the tick of its first firing
 
 
@@ -319,6 +327,7 @@ class World(Progress):
     first_mortal_slot: int
     first_live_slot: int
     bucket_scale: int
+    largest_quick_size: int  # up to this, the cells under a sprite's corners show what it meets
     column_mask: int
     row_mask: int
     row_shift: int
@@ -348,6 +357,7 @@ class World(Progress):
     buckets: Annotated[Array[UInt16], 2 * MAX_BUCKETS + 2]
 
     # Rules: tables
+    fixed_bits: Annotated[Array[int], MAX_BUCKETS]  # of the fixed types in each bucket
     updated_types: TypeList
     resting_types: TypeList  # live, but with nothing to do in an update
     order: TypeList

@@ -33,6 +33,12 @@ def unit_vector(action: int) -> tuple[int, int]:
 
 
 @kernel
+def _is_zero(x: float, y: float) -> bool:
+    # Both parts are tested at once, as a branch on a random direction is mispredicted.
+    return (x == 0) & (y == 0)
+
+
+@kernel
 def length(x: float, y: float) -> float:
     return math.sqrt(x * x + y * y)
 
@@ -75,7 +81,7 @@ def step_back(world: World, sprite: Sprite) -> None:
 @inlined
 def shift(world: World, sprite: Sprite, x: float, y: float, pixels: int) -> bool:
     """Move `pixels` along (x, y), unless the sprite is cooling down. Returns whether it did."""
-    if sprite.move_counter < world.kinds[sprite.type].cooldown or (x == 0 and y == 0):
+    if sprite.move_counter < world.kinds[sprite.type].cooldown or _is_zero(x, y):
         return False
     if pixels == 0:
         pixels = truncate(sprite.speed)
@@ -106,7 +112,7 @@ def move_actively(world: World, sprite: Sprite, x: float, y: float, speed: float
     if kind.continuous:
         _accelerate(world, sprite, x, y, speed)
         return False
-    if kind.stationary or (x == 0 and y == 0):
+    if kind.stationary or _is_zero(x, y):
         return False
     if kind.rotate_in_place and sprite.oriented and (sprite.facing_x != x or sprite.facing_y != y):
         face(sprite, x, y)

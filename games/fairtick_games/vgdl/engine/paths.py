@@ -39,9 +39,13 @@ def _search(world: World, start: int, base: int) -> None:
         for direction in _NEIGHBOUR_ORDER:
             x, y = unit_vector(direction)
             beside = _cell_at(world, column + x, row + y)
-            if beside == OFF_SCREEN or beside == start or (y and paths.sideways_only):
+            if beside == OFF_SCREEN or (y and paths.sideways_only):
                 continue
-            if not paths.blocked[beside] and not paths.first_steps[base + beside]:
+            if (
+                beside != start
+                and not paths.blocked[beside]
+                and not paths.first_steps[base + beside]
+            ):
                 first = direction if cell == start else paths.first_steps[base + cell]
                 paths.first_steps[base + beside] = first
                 push(paths.frontier, cost + 1 << _CELL_BITS | beside, _CELL_BITS)

@@ -2,7 +2,14 @@
 
 from fairtick_games.core.chance import mix
 from fairtick_games.core.compiled import kernel
-from fairtick_games.core.layout import HIDING_SHIFT, MAX_TYPES, AvatarReport, Category, Survey
+from fairtick_games.core.layout import (
+    HIDING_SHIFT,
+    MAX_TYPES,
+    NO_SCENERY,
+    AvatarReport,
+    Category,
+    Survey,
+)
 from fairtick_games.vgdl.engine.codes import NoteKey
 from fairtick_games.vgdl.engine.containers import recall
 from fairtick_games.vgdl.engine.layout import DEAD, PRESENT, Sprite, World
@@ -53,7 +60,8 @@ def take_survey(world: World, report: Survey, request: int) -> None:
     count = 0
     for sprite_type in range(world.type_count):
         population, kind = world.populations[sprite_type], world.kinds[sprite_type]
-        if not population.count or kind.hidden & request >> HIDING_SHIFT:
+        unwanted = kind.hidden & request >> HIDING_SHIFT or (kind.scenery and request & NO_SCENERY)
+        if unwanted or not population.count:
             continue
         # Having been fired is all that can make two sprites of a type differ in category.
         fired = Category.FROM_AVATAR.value if kind.category == Category.MOVABLE else kind.category

@@ -3,7 +3,7 @@
 from fairtick_games.core.compiled import kernel
 from fairtick_games.vgdl.engine.collisions import find_first_contacts
 from fairtick_games.vgdl.engine.effects import schedule
-from fairtick_games.vgdl.engine.layout import Sprite, World
+from fairtick_games.vgdl.engine.layout import FIXED_LAYER, Sprite, World
 from fairtick_games.vgdl.engine.life import create, install, may_create, sprite_digest
 from fairtick_games.vgdl.engine.sight import publish_players
 
@@ -40,12 +40,16 @@ def set_out_level(world: World) -> None:
         if placement.slot:
             sprite = install(world, placement.slot, placement.type, placement.x, placement.y)
             world.fixed_digest += sprite_digest(sprite)
+            if sprite.bucket:
+                world.fixed_bits[sprite.bucket - FIXED_LAYER >> 1] |= world.kinds[sprite.type].bit
         else:
             sprite = create(world, placement.type, placement.x, placement.y, False)
         if is_avatar:
             avatars += 1
             if world.player_count == 1:
                 _seat(world, sprite, 0)
+    reach = world.reach[FIXED_LAYER]
+    world.largest_quick_size = 0 if reach.columns or reach.rows else world.block
     if world.player_count > 1:
         _seat_players(world)
     for index in range(world.timer_rules.count):

@@ -1,6 +1,6 @@
 """One tick of a VGDL game, stage by stage."""
 
-from fairtick_games.core.compiled import kernel
+from fairtick_games.core.compiled import inlined, kernel
 from fairtick_games.vgdl.engine.avatars import update_avatar
 from fairtick_games.vgdl.engine.codes import Action, Behaviour
 from fairtick_games.vgdl.engine.collisions import keep_touching_survivors, run_collisions
@@ -28,25 +28,41 @@ def _update_avatars(world: World) -> None:
             update_avatar(world, avatar, kind, player.action)
 
 
+@inlined
+def _update_all(world: World, sprite_type: int, group: int) -> None:
+    """`group` is a constant in each caller, which gives each kind of update a loop of its own."""
+    kind, population = world.kinds[sprite_type], world.populations[sprite_type]
+    slot, remaining = population.first, population.count
+    while remaining:
+        sprite = world.sprites[slot]
+        begin_update(sprite)
+        if group == Behaviour.DRIFT:
+            drift(world, sprite, kind)
+        elif group == Behaviour.WANDERER:
+            update_npc(world, sprite, kind)
+        elif group == Behaviour.SPAWNER:
+            update_spawner(world, sprite, kind)
+        else:
+            update_object(world, sprite, kind)
+        sprite.age += 1
+        slot, remaining = sprite.next_of_type, remaining - 1
+
+
 @kernel
 def _update_sprites(world: World) -> None:
     for index in range(world.updated_types.count):
         sprite_type = world.updated_types.items[index]
-        kind, population = world.kinds[sprite_type], world.populations[sprite_type]
-        slot = population.first
-        for _ in range(population.count):
-            sprite = world.sprites[slot]
-            begin_update(sprite)
-            if kind.behaviour == Behaviour.DRIFT:
-                drift(world, sprite, kind)
-            elif kind.behaviour >= Behaviour.WANDERER:
-                update_npc(world, sprite, kind)
-            elif kind.behaviour >= Behaviour.SPAWNER:
-                update_spawner(world, sprite, kind)
-            else:
-                update_object(world, sprite, kind)
-            sprite.age += 1
-            slot = sprite.next_of_type
+        behaviour = world.kinds[sprite_type].behaviour
+        if not world.populations[sprite_type].count:
+            continue
+        if behaviour == Behaviour.DRIFT:
+            _update_all(world, sprite_type, Behaviour.DRIFT)
+        elif behaviour >= Behaviour.WANDERER:
+            _update_all(world, sprite_type, Behaviour.WANDERER)
+        elif behaviour >= Behaviour.SPAWNER:
+            _update_all(world, sprite_type, Behaviour.SPAWNER)
+        else:
+            _update_all(world, sprite_type, Behaviour.FLICKER)
 
 
 @kernel

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from fairtick_cli import agents, bench, demo, games, leaderboard, league, play, replay, serve
+from fairtick_cli import agents, bench, demo, games, leaderboard, league, play, replay, serve, tune
 from fairtick_cli.output import say
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(play.play)
 app.command()(agents.agents)
 app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
+app.command()(tune.tune)
 app.add_typer(league.app, name="league")
 app.add_typer(replay.app, name="replay")
 app.add_typer(games.app, name="games")

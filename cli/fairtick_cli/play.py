@@ -1,6 +1,5 @@
 """`fairtick play`."""
 
-import math
 import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -100,14 +99,19 @@ def seat_cells(seat: "SeatResult") -> list[object]:
 
 
 def _read_weights(text: str, game: "Game") -> tuple[float, ...]:
+    from fairtick_server.playing.spec import check_weights
+
     try:
         weights = tuple(map(float, text.split(",")))
     except ValueError:
         weights = ()
-    if len(weights) != len(game.objectives) or not all(map(math.isfinite, weights)):
+    if len(weights) != len(game.objectives):
         names = ", ".join(objective.name for objective in game.objectives)
         raise typer.BadParameter(f"give a number for each of: {names}.", param_hint="--weights")
-    return weights
+    try:
+        return check_weights(weights)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--weights") from None
 
 
 def _show_record(record: "MatchRecord", game: "Game", as_json: bool) -> None:
@@ -132,3 +136,6 @@ def _show_record(record: "MatchRecord", game: "Game", as_json: bool) -> None:
     else:
         show(f"{game.name}, level {game.level}: {record.ticks} ticks")
         show_rows(SEAT_HEADERS, map(seat_cells, record.seats), (0, 1, 4))
+        if len(game.objectives) > game.players:
+            pairs = zip(game.objectives, record.objectives, strict=True)
+            show(", ".join(f"{objective.name} {value:g}" for objective, value in pairs))

@@ -3,6 +3,7 @@
 Revealing one derived value says nothing about the key or about any other value.
 """
 
+from collections.abc import Sequence
 from hashlib import blake2b
 
 
@@ -11,9 +12,11 @@ def secret_of(seed: int | str) -> bytes:
     return blake2b(str(seed).encode(), digest_size=32, person=b"secret").digest()
 
 
-def match_key(secret: bytes, game: str, level: int, repeat: int) -> bytes:
+def match_key(
+    secret: bytes, game: str, level: int, repeat: int, weights: Sequence[float] = ()
+) -> bytes:
     """The key of one play of a level. All entrants share it, which pairs their results."""
-    play = f"{game}\n{level}\n{repeat}".encode()
+    play = "\n".join(map(str, (game, level, repeat, *weights))).encode()
     return blake2b(play, key=secret, digest_size=32, person=b"match").digest()
 
 

@@ -9,6 +9,7 @@ from fairtick.protocol import ClockRules, CountedClock
 from fairtick.replay import SeatResult
 
 RunStatus = Literal["queued", "running", "paused", "finished", "incomplete"]
+RankingName = Literal["gvgai", "hypervolume", "pareto-points"]
 Interval = tuple[float, float]
 
 
@@ -18,6 +19,7 @@ class Run(BaseModel):
     league: str
     run: int
     status: RunStatus
+    ranking: RankingName
     played: int
     planned: int
     created_at: datetime
@@ -44,6 +46,7 @@ class RunRecord(Run):
 
     clock: ClockRules | CountedClock
     repeats: int
+    weights: list[list[float]]
     seed: str | None = Field(description="Every key derives from it; withheld until it finishes")
     entrants: list[EntrantRecord]
     levels: list[LevelRecord]
@@ -55,6 +58,7 @@ class MatchResult(BaseModel):
     game: str
     level: int
     repeat: int
+    weights: list[float] | None
     ticks: int
     objectives: list[float]
     seats: list[SeatResult]
@@ -70,7 +74,7 @@ class Tally(BaseModel):
 
     rank: int
     agent: str
-    points: int
+    points: int | float
     matches: int
     wins: int
     win_rate: float | None
@@ -83,10 +87,14 @@ class GameRow(Tally):
     mean_score: float | None
     score_interval: Interval | None
     mean_ticks: float | None
+    hypervolume: float | None = Field(None, description="With several objectives; in their units")
+    pareto_points: int | None = Field(None, description="Likewise; before failures are counted")
+    front: list[list[float]] | None = Field(None, description="Likewise; its undominated results")
 
 
 class GameTable(BaseModel):
     game: str
+    reference_point: dict[str, float] | None = Field(None, description="Of the hypervolume")
     rows: list[GameRow]
 
 

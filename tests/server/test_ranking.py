@@ -4,12 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairtick_server.rankings.grid import Result
-from fairtick_server.rankings.standings import rank
+from fairtick_server.rankings.grid import Result, grids_of
+from fairtick_server.rankings.standings import rank as rank_grids
 
 
 def result(agent, won=False, score=0, ticks=10, game="g", repeat=0, forfeited=False):
     return Result(game, 0, repeat, agent, won, score, ticks, forfeited, late_moves=0)
+
+
+def rank(results, games, agents):
+    agents = sorted(agents)
+    return rank_grids(grids_of(results, dict.fromkeys(games, ()), agents), agents, "gvgai")
 
 
 def ranked(results):

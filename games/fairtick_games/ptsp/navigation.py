@@ -15,7 +15,7 @@ CELL = 4
 """The side of a cell, in pixels. A wall and the ship's room beside it always fill a whole cell."""
 
 _SHIP_RADIUS = 4.3  # a little under the probes' radius, as the ship can slide along a wall
-_TIGHT_COST = 1.0  # more, for a cell in which there is next to no room
+_TIGHT_COST = 0.25  # more, for a cell in which there is next to no room
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1))
 
 Grid = NDArray[np.float64]

@@ -21,14 +21,16 @@ from pydantic_core import ErrorDetails
 
 from fairtick.errors import AgentError, unknown_name
 from fairtick.protocol import ClockRules, CountedClock
+from fairtick.results import RankingName
 from fairtick_games import GameError
 from fairtick_server.errors import InvalidError
-from fairtick_server.playing.spec import JOIN_SECONDS, MAX_COUNT, MAX_TICKS
+from fairtick_server.playing.spec import JOIN_SECONDS, MAX_COUNT, MAX_TICKS, check_weights
 from fairtick_server.referee.clock import CLOCKS
 
 MAX_FILE_BYTES = 1_000_000
 MAX_ENTRANTS = 2000
 MAX_NAME_LENGTH = 100
+MAX_WEIGHT_VECTORS = 1000
 _MISTAKES_SHOWN = 10
 
 Place = tuple[str | int, ...]
@@ -97,6 +99,10 @@ class LeagueFile(_Strict):
     seed: Annotated[str | None, PlainValidator(_read_seed)] = None
     clock: Annotated[ClockRules | CountedClock, PlainValidator(_read_clock)] = CLOCKS["standard"]
     join_seconds: float = Field(JOIN_SECONDS, gt=0, le=3600)
+    weights: list[Annotated[list[float], AfterValidator(check_weights)]] = Field(
+        [], max_length=MAX_WEIGHT_VECTORS
+    )
+    ranking: RankingName | None = None
 
     @model_validator(mode="after")
     def _sort_levels(self) -> Self:

@@ -1,10 +1,11 @@
 """Putting a plan into the database as a run, with all its matches."""
 
 import secrets
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import islice, product
 
-from sqlalchemy import Connection, Engine, Table, func, insert, select, update
+from sqlalchemy import Connection, Engine, Table, func, insert, select, true, update
 
 from fairtick_games import RULES_VERSION
 from fairtick_server.leagues.plan import Plan
@@ -13,8 +14,11 @@ from fairtick_server.storage.tables import entrants, leagues, levels, matches, r
 _MATCHES_PER_INSERT = 20_000
 
 
-def launch(database: Engine, plan: Plan) -> int:
-    """Queue the unfinished run of this very plan, or else a new one. Returns the run's id."""
+def launch(database: Engine, plan: Plan, *, reuse_finished: bool = False) -> int:
+    """Queue the unfinished run of this very plan, or else a new one. Returns the run's id.
+
+    With `reuse_finished`, a finished run of the plan will do, so a series of runs can be resumed.
+    """
     fingerprint = plan.fingerprint()
     with database.begin() as connection:
         league_id = _locked_league(connection, plan.name)
@@ -22,7 +26,7 @@ def launch(database: Engine, plan: Plan) -> int:
             select(runs.c.id).where(
                 runs.c.league_id == league_id,
                 runs.c.fingerprint == fingerprint,
-                runs.c.status != "finished",
+                true() if reuse_finished else runs.c.status != "finished",
             )
         )
         if run_id is None:
@@ -57,6 +61,8 @@ def _insert_run(connection: Connection, league_id: int, plan: Plan, fingerprint:
         rules_version=RULES_VERSION,
         conditions=plan.conditions.model_dump(),
         repeats=plan.repeats,
+        weights=plan.weights,
+        ranking=plan.ranking,
         environments=[],
         planned=plan.matches,
         played=0,
@@ -68,7 +74,7 @@ def _insert_run(connection: Connection, league_id: int, plan: Plan, fingerprint:
 
 
 def _insert_matches(connection: Connection, run_id: int, plan: Plan) -> None:
-    def add(table: Table, rows: list[dict[str, object]]) -> list[int]:
+    def add(table: Table, rows: Sequence[Mapping[str, object]]) -> list[int]:
         """Insert rows of this run, and return their ids in order."""
         last_id = connection.scalar(select(func.max(table.c.id))) or 0
         connection.execute(insert(table).values(run_id=run_id), rows)
@@ -87,13 +93,16 @@ def _insert_matches(connection: Connection, run_id: int, plan: Plan) -> None:
         ],
     )
     # Repeats outermost, so that the standings of a half-played run compare like with like.
-    schedule = product(range(plan.repeats), level_ids, entrant_ids)
+    schedule = product(range(plan.repeats), level_ids, plan.weights or [()], entrant_ids)
     while batch := list(islice(schedule, _MATCHES_PER_INSERT)):
-        match_ids = add(matches, [{"repeat": each[0], "level_id": each[1]} for each in batch])
+        plays = [
+            {"repeat": each[0], "level_id": each[1], "weights": each[2] or None} for each in batch
+        ]
+        match_ids = add(matches, plays)
         connection.execute(
             insert(seats),
             [
                 {"match_id": match_id, "seat": 0, "entrant_id": entrant_id}
-                for match_id, (_, _, entrant_id) in zip(match_ids, batch, strict=True)
+                for match_id, (*_, entrant_id) in zip(match_ids, batch, strict=True)
             ],
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import fairtick_games
+from fairtick.results import RankingName
 from fairtick_games import GameSource
 from fairtick_server.leagues.file import LeagueFile, LeagueSource, check_name
 from fairtick_server.playing.agents import AgentSpec, resolve_agent
@@ -24,10 +25,12 @@ class Plan(BaseModel):
     conditions: Conditions
     repeats: int
     seed: str | None
+    weights: list[tuple[float, ...]] = []
+    ranking: RankingName = "gvgai"
 
     @property
     def matches(self) -> int:
-        return len(self.entrants) * len(self.levels) * self.repeats
+        return len(self.entrants) * len(self.levels) * max(len(self.weights), 1) * self.repeats
 
     def fingerprint(self) -> str:
         """Equal for plans whose results may be mixed. How a game's file was saved is no matter."""
@@ -57,6 +60,8 @@ def plan_league(source: LeagueSource, base: Path | None) -> Plan:
         conditions=Conditions(clock=league.clock, join_seconds=league.join_seconds),
         repeats=league.repeats,
         seed=league.seed,
+        weights=_weights(source, league, levels),
+        ranking=_ranking(source, league, levels),
     )
     if plan.matches > MAX_MATCHES:
         source.note(("repeats",), f"{plan.matches:,} matches; a run may have {MAX_MATCHES:,}.")
@@ -104,6 +109,26 @@ def _games(
             )
         games[name] = index, game
     return games
+
+
+def _weights(
+    source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]
+) -> list[tuple[float, ...]]:
+    vectors = list(map(tuple, league.weights))
+    for index, weights in enumerate(vectors):
+        if weights in vectors[:index]:
+            source.note(("weights", index), "this vector is listed twice; raise `repeats` instead.")
+        elif misfit := next((at for at in levels if len(at.objectives) != len(weights)), None):
+            names = ", ".join(objective.name for objective in misfit.objectives)
+            source.note(("weights", index), f"{misfit.game} needs a weight for each of: {names}.")
+    return vectors
+
+
+def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> RankingName:
+    scalar = next((level.game for level in levels if len(level.objectives) < 2), None)
+    if scalar and league.ranking not in (None, "gvgai"):
+        source.note(("ranking",), f"it needs several objectives, and {scalar} has only one.")
+    return league.ranking or ("gvgai" if scalar else "hypervolume")
 
 
 def _level(source: GameSource, name: str, level: int, league: LeagueFile) -> LevelSpec:

@@ -142,12 +142,13 @@ def _specifier(database: Engine, run: StoredRun) -> Callable[[Unplayed], MatchSp
     secret = chance.secret_of(run.seed)
 
     def specify(match: Unplayed) -> MatchSpec:
-        level = levels[match.level_id]
+        level, weights = levels[match.level_id], tuple(match.weights or ())
         return MatchSpec(
             level=level,
             agents=tuple(entrants[each] for each in match.entrant_ids),
             conditions=run.conditions,
-            key=chance.match_key(secret, level.game, level.level, match.repeat),
+            key=chance.match_key(secret, level.game, level.level, match.repeat, weights),
+            weights=weights or None,
         )
 
     return specify

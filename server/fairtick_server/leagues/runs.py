@@ -26,6 +26,7 @@ class StoredRun(Run):
     rules_version: int = Field(exclude=True)
     conditions: Conditions = Field(exclude=True)
     repeats: int = Field(exclude=True)
+    weights: list[list[float]] = Field(exclude=True)
     environments: list[dict[str, Any]] = Field(exclude=True)
 
 
@@ -76,6 +77,7 @@ def record_of(database: Engine, run: StoredRun, *, with_seed: bool) -> RunRecord
         **run.model_dump(),
         clock=run.conditions.clock,
         repeats=run.repeats,
+        weights=run.weights,
         seed=run.seed if with_seed else None,
         entrants=[agent.record() for agent in entrants_of(database, run).values()],
         levels=[LevelRecord(**dict(level)) for level in levels_of(database, run).values()],

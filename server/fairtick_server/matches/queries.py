@@ -107,7 +107,7 @@ def get_kept(database: Engine, match_id: int) -> Kept:
 
 def _results(database: Engine, match_ids: list[int]) -> list[MatchResult]:
     query = (
-        select(matches.c.id, matches.c.repeat, levels.c.game, levels.c.level)
+        select(matches.c.id, matches.c.repeat, matches.c.weights, levels.c.game, levels.c.level)
         .add_columns(attempts.c.ticks, attempts.c.objectives)
         .add_columns(entrants.c.name.label("agent"), attempt_seats)
         .select_from(PLAYED_SEATS)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, insert, select, update
@@ -23,19 +24,24 @@ class Unplayed(NamedTuple):
     id: int
     level_id: int
     repeat: int
+    weights: list[float] | None
     entrant_ids: tuple[int, ...]
 
 
 def unplayed_matches(database: Engine, run_id: int) -> list[Unplayed]:
     query = (
-        select(matches.c.id, matches.c.level_id, matches.c.repeat, seats.c.entrant_id)
+        select(matches.c.id, matches.c.level_id, matches.c.repeat, matches.c.weights)
+        .add_columns(seats.c.entrant_id)
         .select_from(matches.join(seats).outerjoin(results))
         .where(matches.c.run_id == run_id, results.c.match_id.is_(None))
         .order_by(matches.c.id, seats.c.seat)
     )
     with database.connect() as connection:
-        rows = groupby(connection.execute(query), lambda row: (row.id, row.level_id, row.repeat))
-        return [Unplayed(*match, tuple(row.entrant_id for row in group)) for match, group in rows]
+        rows = groupby(connection.execute(query), attrgetter("id", "level_id", "repeat", "weights"))
+        return [
+            Unplayed._make((*match, tuple(row.entrant_id for row in group)))
+            for match, group in rows
+        ]
 
 
 def store_attempts(database: Engine, run_id: int, ended: Mapping[int, MatchRecord | str]) -> int:

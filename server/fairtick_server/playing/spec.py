@@ -1,5 +1,7 @@
 """What goes into playing a match, and what comes out. Both are plain data that can be pickled."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -8,7 +10,7 @@ from pydantic import BaseModel
 from fairtick.errors import FairtickError
 from fairtick.protocol import ClockRules, CountedClock
 from fairtick.replay import Replay, SeatReplay, SeatResult
-from fairtick_games import RULES_VERSION, Game
+from fairtick_games import RULES_VERSION, Game, Objective
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.log import Log
 from fairtick_server.referee.match import Match
@@ -22,6 +24,12 @@ class VoidMatchError(FairtickError):
     """A match has no result, and no entrant is to blame."""
 
 
+def check_weights(weights: Sequence[float]) -> tuple[float, ...]:
+    if not (all(weight >= 0 for weight in weights) and 0 < sum(weights) < math.inf):
+        raise ValueError("weights must be finite, none negative, and at least one above zero.")
+    return tuple(weights)
+
+
 class LevelSpec(BaseModel, frozen=True):
     """One level of a game, with no need for its files."""
 
@@ -30,6 +38,7 @@ class LevelSpec(BaseModel, frozen=True):
     max_ticks: int
     definition: dict[str, Any]
     legend: list[dict[str, Any]]
+    objectives: tuple[Objective, ...] = ()
     files: dict[str, str] = {}
     """The SHA-256 of each file that it was read from."""
 
@@ -41,6 +50,7 @@ class LevelSpec(BaseModel, frozen=True):
             max_ticks=game.max_ticks,
             definition=game.definition(),
             legend=[look.model_dump(mode="json") for look in game.legend],
+            objectives=game.objectives,
             files=files or {},
         )
 

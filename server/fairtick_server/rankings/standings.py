@@ -1,13 +1,13 @@
 """From a set of results to the standings, the table of each game, and the comparisons."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fairtick.results import Comparison, GameRow, GameTable, SignTest, Standing
-from fairtick_server.rankings import gvgai, statistics
-from fairtick_server.rankings.grid import Grid, Integers, Result, grids_of
+from fairtick.results import Comparison, GameRow, GameTable, RankingName, SignTest, Standing
+from fairtick_server.rankings import methods, statistics, vectors
+from fairtick_server.rankings.grid import Floats, Grid, Integers
 
 
 class Ranking(NamedTuple):
@@ -16,27 +16,26 @@ class Ranking(NamedTuple):
     comparisons: list[Comparison]
 
 
-def rank(results: Iterable[Result], games: Sequence[str], agents: Sequence[str]) -> Ranking:
-    agents = sorted(agents)
-    grids = list(grids_of(results, games, agents).values())
-    places = np.array([gvgai.game_places(grid, np.ones((1, len(grid.played)))) for grid in grids])
-    ranks = gvgai.overall_places(places)[0]
-    points = gvgai.points_for(places).sum(axis=0)[0]
+def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingName) -> Ranking:
+    """`agents` names the grids' columns."""
+    grids = list(by_game.values())
+    verdict = methods.judge(ranking, grids, [_every_play(grid) for grid in grids])
+    ranks, places, points = verdict.ranks[0], verdict.places[:, 0], verdict.points[:, 0]
     order = np.argsort(ranks, kind="stable")
 
-    comparisons = _comparisons(grids, agents, order)
+    comparisons = _comparisons(grids, agents, order, ranking)
     tied_with: dict[str, list[str]] = {agent: [] for agent in agents}
     for pair in comparisons:
         if not pair.separated:
             tied_with[pair.first].append(pair.second)
             tied_with[pair.second].append(pair.first)
 
-    intervals = statistics.rank_intervals(grids, ranks)
+    intervals = statistics.rank_intervals(grids, ranks, ranking)
     standings = [
         Standing(
             rank=ranks[column],
             agent=agents[column],
-            points=points[column],
+            points=points[:, column].sum().item(),
             rank_interval=intervals[column],
             tied_with=tied_with[agents[column]],
             **_tally(grids, column),
@@ -44,10 +43,39 @@ def rank(results: Iterable[Result], games: Sequence[str], agents: Sequence[str])
         for column in order
     ]
     tables = [
-        GameTable(game=game, rows=_game_rows(grid, agents, game_places[0]))
-        for game, grid, game_places in zip(games, grids, places, strict=True)
+        GameTable(
+            game=game,
+            reference_point=_reference_point(grid),
+            rows=_game_rows(grid, agents, places[index], points[index]),
+        )
+        for index, (game, grid) in enumerate(by_game.items())
     ]
     return Ranking(standings, tables, comparisons)
+
+
+def _every_play(grid: Grid) -> Floats:
+    return np.ones((1, len(grid.played)))
+
+
+def _reference_point(grid: Grid) -> dict[str, float] | None:
+    names = [objective.name for objective in grid.objectives]
+    return dict(zip(names, vectors.reference_point(grid.objectives), strict=True)) or None
+
+
+def _vector_figures(grid: Grid) -> list[dict[str, Any]]:
+    """For each entrant."""
+    if not grid.objectives:
+        return [{}] * grid.played.shape[1]
+    volumes = vectors.hypervolumes(grid, _every_play(grid))[0]
+    points = vectors.competition_points(grid, _every_play(grid))[0]
+    return [
+        {
+            "hypervolume": volumes[column],
+            "pareto_points": points[column],
+            "front": vectors.front_of(grid, column).tolist(),
+        }
+        for column in range(len(volumes))
+    ]
 
 
 def _tally(grids: Sequence[Grid], column: int) -> dict[str, Any]:
@@ -65,9 +93,10 @@ def _tally(grids: Sequence[Grid], column: int) -> dict[str, Any]:
     }
 
 
-def _game_rows(grid: Grid, agents: Sequence[str], places: Integers) -> list[GameRow]:
-    rows = []
-    points = gvgai.points_for(places)
+def _game_rows(
+    grid: Grid, agents: Sequence[str], places: Integers, points: Floats
+) -> list[GameRow]:
+    rows, figures = [], _vector_figures(grid)
     for column in np.argsort(places, kind="stable"):
         played = grid.played[:, column] == 1
         scores, ticks = grid.score[played, column], grid.ticks[played, column]
@@ -75,19 +104,22 @@ def _game_rows(grid: Grid, agents: Sequence[str], places: Integers) -> list[Game
             GameRow(
                 rank=min(places[column], len(agents)),
                 agent=agents[column],
-                points=points[column],
+                points=points[column].item(),
                 mean_score=scores.mean() if played.any() else None,
                 score_interval=statistics.mean_interval(scores),
                 mean_ticks=ticks.mean() if played.any() else None,
                 **_tally([grid], column),
+                **figures[column],
             )
         )
     return rows
 
 
-def _comparisons(grids: Sequence[Grid], agents: Sequence[str], order: Integers) -> list[Comparison]:
+def _comparisons(
+    grids: Sequence[Grid], agents: Sequence[str], order: Integers, ranking: RankingName
+) -> list[Comparison]:
     higher, lower = (order[side] for side in np.triu_indices(len(order), 1))
-    shared, only_won, better = statistics.paired_counts(grids)
+    shared, only_won, better = statistics.paired_counts(grids, ranking)
 
     def tests(counts: Integers) -> list[SignTest]:
         first, second = counts[higher, lower], counts[lower, higher]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from fairtick.results import Interval
-from fairtick_server.rankings import gvgai
+from fairtick.results import Interval, RankingName
+from fairtick_server.rankings import methods
 from fairtick_server.rankings.grid import Floats, Grid, Integers
 
 ALPHA = 0.05
@@ -25,16 +25,22 @@ def rate_interval(successes: int, trials: int) -> Interval | None:
     return float(low), float(high)
 
 
+def standard_error(values: Floats) -> Floats:
+    """Of the mean along the first axis."""
+    return np.asarray(values.std(axis=0, ddof=1) / math.sqrt(len(values)))
+
+
 def mean_interval(values: Floats) -> Interval | None:
     """Student's t interval."""
     if len(values) < 2:
         return None
-    error = values.std(ddof=1) / math.sqrt(len(values))
-    reach = special.stdtrit(len(values) - 1, 1 - ALPHA / 2) * error
+    reach = special.stdtrit(len(values) - 1, 1 - ALPHA / 2) * standard_error(values)
     return float(values.mean() - reach), float(values.mean() + reach)
 
 
-def rank_intervals(grids: Sequence[Grid], ranks: Integers) -> list[tuple[int, int]]:
+def rank_intervals(
+    grids: Sequence[Grid], ranks: Integers, ranking: RankingName = "gvgai"
+) -> list[tuple[int, int]]:
     """For each entrant, the best and the worst rank that the results leave open.
 
     Each game's plays are resampled, the same ones for all entrants, and the league is ranked
@@ -45,9 +51,7 @@ def rank_intervals(grids: Sequence[Grid], ranks: Integers) -> list[tuple[int, in
     if min(grid.played.sum(axis=0).min() for grid in grids) < MIN_PLAYS_TO_RESAMPLE:
         return [(1, entrants)] * entrants
     generator = np.random.default_rng(0)  # fixed: standings are a function of the results
-    resampled = gvgai.overall_places(
-        np.array([gvgai.game_places(grid, _resample(grid, generator)) for grid in grids])
-    )
+    resampled = methods.judge(ranking, grids, [_resample(grid, generator) for grid in grids]).ranks
     needed = RESAMPLES * (1 - ALPHA / (2 * max(1, entrants - 1)))
     surely_ahead = (_times_ahead(resampled) >= needed) & (ranks[:, None] < ranks)
     best, worst = 1 + surely_ahead.sum(axis=0), entrants - surely_ahead.sum(axis=1)
@@ -60,14 +64,13 @@ def _resample(grid: Grid, generator: np.random.Generator) -> Floats:
     return generator.multinomial(plays - 1, np.full(plays, 1 / plays), RESAMPLES).astype(float)
 
 
-def paired_counts(grids: Sequence[Grid]) -> tuple[Integers, Integers, Integers]:
+def paired_counts(
+    grids: Sequence[Grid], ranking: RankingName = "gvgai"
+) -> tuple[Integers, Integers, Integers]:
     """For entrants i and j: plays that both have, that only i won, and in which i did better."""
-    played, won, score, ticks = (
-        np.concatenate([getattr(grid, name) for grid in grids])
-        for name in ("played", "won", "score", "ticks")
-    )
-    # Only a win is better for being quick; there is no merit in dying sooner.
-    places = gvgai.places([won, score, -ticks * won])
+    played = np.concatenate([grid.played for grid in grids])
+    won = np.concatenate([grid.won for grid in grids])
+    places = np.concatenate([methods.places_in_plays(ranking, grid) for grid in grids])
     better = _times_ahead(np.where(played == 1, places, np.nan))
     return (played.T @ played).astype(np.int64), (won.T @ (played - won)).astype(np.int64), better
 

@@ -18,12 +18,12 @@ def wins_plot(board: Leaderboard) -> Figure:
     by_game = [{row.agent: row.win_rate for row in table.rows} for table in board.games]
     rates = 100 * np.array([[game[agent] for game in by_game] for agent in agents], dtype=float)
 
-    figure = _figure(4 + 0.45 * len(by_game), 2.2 + 0.35 * len(agents))
+    figure = new_figure(4 + 0.45 * len(by_game), 2.2 + 0.35 * len(agents))
     axes = figure.subplots()
     image = axes.imshow(rates, cmap="Blues", vmin=0, vmax=100, aspect="auto")
-    games = _labels(table.game for table in board.games)
+    games = labels(table.game for table in board.games)
     axes.set_xticks(range(len(games)), games, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(agents)), _labels(agents))
+    axes.set_yticks(range(len(agents)), labels(agents))
     if rates.size <= _MOST_CELLS_LABELLED:
         for (row, column), rate in np.ndenumerate(rates):
             if not np.isnan(rate):
@@ -36,12 +36,12 @@ def wins_plot(board: Leaderboard) -> Figure:
 def ranks_plot(board: Leaderboard) -> Figure:
     """Each entrant's rank, with its interval."""
     rows = range(len(board.standings))
-    figure = _figure(6, 1 + 0.35 * len(rows))
+    figure = new_figure(6, 1 + 0.35 * len(rows))
     axes = figure.subplots()
     best, worst = zip(*(row.rank_interval for row in board.standings), strict=True)
     axes.hlines(rows, best, worst, linewidth=5, alpha=0.35, capstyle="round")
     axes.plot([row.rank for row in board.standings], rows, "o")
-    axes.set_yticks(rows, _labels(row.agent for row in board.standings))
+    axes.set_yticks(rows, labels(row.agent for row in board.standings))
     axes.set(xlabel="Rank, with 95% interval", xlim=(0.5, len(rows) + 0.5))
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -49,10 +49,10 @@ def ranks_plot(board: Leaderboard) -> Figure:
     return figure
 
 
-def _figure(width: float, height: float) -> Figure:
+def new_figure(width: float, height: float) -> Figure:
     size = min(width, _MOST_INCHES), min(height, _MOST_INCHES)
     return Figure(figsize=size, dpi=150, layout="constrained")
 
 
-def _labels(names: Iterable[str]) -> list[str]:
+def labels(names: Iterable[str]) -> list[str]:
     return [name.replace("$", r"\$") for name in names]  # or it would be set as mathematics

@@ -1,13 +1,18 @@
 """Writing all of a run's tables and plots into a folder."""
 
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 from sqlalchemy import Engine
 
+from fairtick.replay import Replay
+from fairtick_games import RULES_VERSION
 from fairtick_server.leagues.runs import StoredRun, record_of
-from fairtick_server.matches.queries import all_matches
-from fairtick_server.rankings.leaderboard import leaderboard_of
-from fairtick_server.reports import formats, plots
+from fairtick_server.matches.queries import MatchFilter, all_matches, get_kept, match_page
+from fairtick_server.rankings.dominance import dominance_of
+from fairtick_server.rankings.leaderboard import leaderboard_of, stored_grids
+from fairtick_server.reports import formats, plots, vector_plots, vector_tables
 from fairtick_server.reports.tables import comparisons_table, games_table, standings_table
 
 
@@ -33,22 +38,35 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
             for index, seat in enumerate(match.seats)
         ),
     }
-    for name, rows in records.items():
-        formats.write_csv(file(f"{name}.csv"), rows)
-
     tables = {
         "standings": standings_table(board),
         "games": games_table(board),
         "comparisons": comparisons_table(board),
     }
-    for name, table in tables.items():
-        file(f"{name}.tex").write_text(formats.latex(table), encoding="utf-8")
-
-    sections = [formats.markdown(table) for table in tables.values()]
-    for name, caption, figure in (
+    figures = [
         ("wins", "Wins in each game", plots.wins_plot(board)),
         ("ranks", "Ranks with their intervals", plots.ranks_plot(board)),
-    ):
+    ]
+
+    grids, agents = stored_grids(database, run.id)
+    if grids := {game: grid for game, grid in grids.items() if grid.objectives and grid.won.size}:
+        pairs = list(dominance_of(list(grids.values()), agents))
+        records["dominance"] = ({**pair._asdict(), "weights": [*pair.weights]} for pair in pairs)
+        tables["objectives"] = vector_tables.objectives_table(grids, agents)
+        tables["dominance"] = vector_tables.dominance_table(pairs)
+        shown = [row.agent for row in board.standings[: vector_plots.MOST_ENTRANTS_SHOWN]]
+        fronts = vector_plots.pareto_plot(grids, agents, shown)
+        figures.append(("pareto", "Completed results, with each entrant's front solid", fronts))
+        if replays := _first_replays(database, run, list(grids), shown):
+            paths = vector_plots.trajectories_plot(replays, shown)
+            figures.append(("trajectories", "Each entrant's first match of each game", paths))
+
+    for name, rows in records.items():
+        formats.write_csv(file(f"{name}.csv"), rows)
+    for name, table in tables.items():
+        file(f"{name}.tex").write_text(formats.latex(table), encoding="utf-8")
+    sections = [formats.markdown(table) for table in tables.values()]
+    for name, caption, figure in figures:
         figure.savefig(file(f"{name}.png"))
         figure.savefig(file(f"{name}.pdf"))
         sections.append(f"![{caption}]({name}.png)\n")
@@ -58,3 +76,15 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
     record = record_of(database, run, with_seed=run.status == "finished")
     file("run.json").write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return written
+
+
+def _first_replays(
+    database: Engine, run: StoredRun, games: list[str], agents: list[str]
+) -> dict[str, list[Replay]]:
+    replays = defaultdict(list)
+    if run.rules_version == RULES_VERSION:
+        for game, agent in product(games, agents):
+            first = match_page(database, run.id, MatchFilter(game=game, agent=agent, limit=1))
+            for match in first.matches:
+                replays[game].append(Replay.from_bytes(get_kept(database, match.id).replay))
+    return replays

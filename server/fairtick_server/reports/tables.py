@@ -23,7 +23,7 @@ def standings_table(board: Leaderboard) -> Table:
         [
             str(row.rank),
             row.agent,
-            str(row.points),
+            _points(row),
             f"{row.wins}/{row.matches}",
             _win_rate(row),
             _spans(range(row.rank_interval[0], row.rank_interval[1] + 1)),
@@ -40,7 +40,20 @@ def standings_table(board: Leaderboard) -> Table:
     if board.status != "finished":
         title += f" ({board.status}: {board.played} of {board.planned} matches)"
     note = "Tied with: the ranks that a paired test cannot separate from this one."
+    if board.ranking != "gvgai":
+        note = f"{_explain_points(board)}\n{note}"
     return Table(title, headers, rows, (1,), note)
+
+
+def _explain_points(board: Leaderboard) -> str:
+    ending = "in each game, times the share of its matches that were completed."
+    if board.ranking == "pareto-points":
+        return f"Points: the 2013 competition's {ending}"
+    points = dict.fromkeys(
+        ", ".join(f"{name} {value:g}" for name, value in (table.reference_point or {}).items())
+        for table in board.games
+    )
+    return f"Points: hypervolume out of 100 {ending}\nReference point: {'; or '.join(points)}."
 
 
 def games_table(board: Leaderboard) -> Table:
@@ -48,7 +61,7 @@ def games_table(board: Leaderboard) -> Table:
         [
             table.game,
             row.agent,
-            str(row.points),
+            _points(row),
             f"{row.wins}/{row.matches}",
             _win_rate(row),
             _score(row),
@@ -58,6 +71,10 @@ def games_table(board: Leaderboard) -> Table:
         for row in table.rows
     ]
     headers = ["Game", "Agent", "Points", "Wins", "Win % (95%)", "Score (95%)", "Ticks"]
+    if any(table.reference_point for table in board.games):
+        headers += ["Hypervolume", "Pareto points"]
+        for cells, row in zip(rows, (row for at in board.games for row in at.rows), strict=True):
+            cells += [numbers([row.hypervolume]), numbers([row.pareto_points])]
     return Table("Results in each game", headers, rows, (0, 1))
 
 
@@ -76,6 +93,14 @@ def comparisons_table(board: Leaderboard) -> Table:
     headers = ["First", "Second", "Plays", "Won alone", "p", "Did better", "p", "Separated"]
     note = "Exact sign tests on plays with the same chance, Holm-corrected over all pairs."
     return Table("Paired comparisons", headers, rows, (0, 1), note)
+
+
+def numbers(values: Iterable[float | None]) -> str:
+    return ", ".join(f"{value:g}" for value in values if value is not None)
+
+
+def _points(row: Tally) -> str:
+    return str(row.points) if isinstance(row.points, int) else f"{row.points:.2f}"
 
 
 def _win_rate(row: Tally) -> str:

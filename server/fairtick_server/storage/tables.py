@@ -72,6 +72,8 @@ runs = Table(
     _required("created_at", Instant),
     _required("launched_at", Instant),  # or last resumed; a league's latest run goes by this
     Column("finished_at", Instant),
+    _required("ranking", Text, server_default="gvgai"),
+    _required("weights", JSON, server_default="[]"),
     UniqueConstraint("league_id", "number"),
 )
 
@@ -103,6 +105,7 @@ matches = Table(
     _required("run_id", ForeignKey("runs.id")),
     _required("level_id", ForeignKey("levels.id"), index=True),
     _required("repeat", Integer),
+    Column("weights", JSON(none_as_null=True)),
     UniqueConstraint("run_id", "id"),  # pages of a run's matches
 )
 

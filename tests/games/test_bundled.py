@@ -4,9 +4,9 @@ After changing a game or a level, run `python -m tests.games.find_playthroughs a
 """
 
 import pytest
+from tests.games.find_playthroughs import FOLDER, path_of, replay, stored
 
 import fairtick_games
-from tests.games.find_playthroughs import FOLDER, path_of, replay, stored
 
 SOURCES = fairtick_games.find("arcade/*", base=None)
 NAMES = [source.name for source in SOURCES]

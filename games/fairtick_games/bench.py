@@ -36,7 +36,7 @@ def measure(game: Game) -> Speed:
         from fairtick_games.ptsp.witness import find_flight
 
         return measure_along(game, find_flight(game))
-    speeds = [measure_from(_after_idling(game, seed)) for seed in range(_START_STATES)]
+    speeds = [measure_from(after_idling(game, seed)) for seed in range(_START_STATES)]
     return Speed(
         statistics.median(speed.advances_per_cpu_s for speed in speeds),
         statistics.fmean(speed.mean_rollout_length for speed in speeds),
@@ -56,7 +56,7 @@ def measure_along(game: Game, actions: Iterable[str | int]) -> Speed:
     )
 
 
-def _after_idling(game: Game, seed: int) -> State:
+def after_idling(game: Game, seed: int) -> State:
     """A game that idling would end is measured from its last running state."""
     state = game.start(seed)
     for _ in range(_IDLE_TICKS):

@@ -98,8 +98,8 @@ class GameFile:
     def _report_faults(self, definition: Definition) -> None:
         future = forecast(definition)
         for index, faults in self.sprites.faults.items():
-            # A type without a class is only a heading, unless something can create it.
-            heading = definition.types[index].behaviour is None and index not in definition.order
+            # A type with subtypes is only a heading, unless something can create it.
+            heading = definition.types[index].family[-1] != index
             if index in future.present or not heading:
                 self._report(faults, reached=index in future.present)
         for number, faults in self.interactions.faults.items():

@@ -3,6 +3,7 @@
 import fnmatch
 import glob
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
@@ -26,21 +27,36 @@ def imported_folder() -> Path:
     return home() / "games"
 
 
-def source_at(path: Path, name: str | None = None) -> GameSource | None:
-    """The game whose main file this is, if it can be one."""
-    sources = (kind.source for kind in KINDS.values() if kind.source.recognises(path))
-    return next((source(name or path.stem, path) for source in sources), None)
+def _sources_among(files: list[Path], name_of: Callable[[Path], str]) -> list[GameSource]:
+    """The games that these files make up, in the order of their paths. Some may have no level."""
+    sources = [
+        kind.source(name_of(path), path, levels)
+        for kind in KINDS.values()
+        for path, levels in kind.source.levels_among(files).items()
+    ]
+    return sorted(sources, key=lambda source: source.path)
+
+
+def sources_under(root: Path) -> list[GameSource]:
+    """The games in a folder and in its subfolders, hidden ones apart, named by their place."""
+
+    def name_of(path: Path) -> str:
+        return path.relative_to(root).with_suffix("").as_posix()
+
+    sources = _sources_among(list(root.rglob("*")), name_of)
+    return [each for each in sources if each.levels and "/." not in f"/{each.name}"]
+
+
+def _sources_at(paths: set[Path]) -> list[GameSource]:
+    """The games whose main files are among these."""
+    beside = [file for folder in {path.parent for path in paths} for file in folder.glob("*")]
+    sources = _sources_among(list({*beside, *paths}), lambda path: path.stem)
+    return [source for source in sources if source.path in paths]
 
 
 def catalogue() -> list[GameSource]:
     """The bundled games, and then the imported ones."""
-    sources = []
-    for root in (BUNDLED, imported_folder()):
-        for path in sorted(root.rglob("*")):
-            name = path.relative_to(root).with_suffix("").as_posix()
-            if not name.startswith(".") and (source := source_at(path, name)) and source.levels:
-                sources.append(source)
-    return sources
+    return [*sources_under(BUNDLED), *sources_under(imported_folder())]
 
 
 def find(pattern: str, base: Path | None = Path()) -> list[GameSource]:
@@ -68,14 +84,14 @@ def _find_files(pattern: str, base: Path) -> list[GameSource]:
         return []
     written = os.path.expanduser(pattern)  # noqa: PTH111 - Path.expanduser raises on "~nobody"
     if os.path.isfile(base / written):  # noqa: PTH113 - Path.is_file raises on too long a name
-        if source := source_at(base / written):
-            return [source]
+        if found := _sources_at({base / written}):
+            return found
         raise GameError(
             f"{quote(pattern)} is not a game file; name the game, such as maze.txt, "
             "and keep its levels beside it as maze_lvl0.txt and so on"
         )
-    paths = sorted(base / each for each in glob.glob(written, root_dir=base))  # noqa: PTH207
-    return [source for path in paths if (source := source_at(path)) and source.levels]
+    paths = {base / each for each in glob.glob(written, root_dir=base)}  # noqa: PTH207
+    return [source for source in _sources_at(paths) if source.levels]
 
 
 def _not_found(pattern: str, names: list[str], base: Path | None) -> str:
@@ -86,8 +102,8 @@ def _not_found(pattern: str, names: list[str], base: Path | None) -> str:
     names = [*names, *{f"{name.rpartition('/')[0]}/*" for name in names}]
     if base is not None and "\0" not in pattern:
         beside = os.path.join(glob.escape(os.path.dirname(pattern)), "*")  # noqa: PTH118, PTH120
-        files = glob.glob(beside, root_dir=base)  # noqa: PTH207
-        names += [name for name in files if source_at(Path(name))]
+        files = list(map(Path, glob.glob(beside, root_dir=base)))  # noqa: PTH207
+        names += [source.name for source in _sources_among(files, str)]
     hint = suggestion(pattern, names, "'fairtick games list' shows the catalogue")
     return f"no game matches {quote(pattern)}{hint}"
 

@@ -5,11 +5,11 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from fairtick_games import gvgai_corpus
-from fairtick_games.finder import BUNDLED, imported_folder, source_at
+from fairtick_games.finder import BUNDLED, imported_folder, sources_under
 from fairtick_games.findings import Finding, GameError, quote
 from fairtick_games.source import GameSource
 
@@ -82,7 +82,7 @@ def _import_folder(folder: Path, collection: str) -> ImportReport:
         )
     games: list[str] = []
     refused: list[Finding] = []
-    for source in list(_games_in(folder, collection)):
+    for source in _games_in(folder, collection):
         errors = [each for each in source.check() if each.severity == "error"] or _store(source)
         refused += errors
         if not errors:
@@ -94,15 +94,11 @@ def _import_folder(folder: Path, collection: str) -> ImportReport:
 
 
 def _games_in(folder: Path, collection: str) -> Iterator[GameSource]:
-    for path in sorted(folder.rglob("*")):
-        parts = list(path.relative_to(folder).with_suffix("").parts)
-        if any(part.startswith(".") for part in parts):
-            continue
-        if collection == gvgai_corpus.COLLECTION and len(parts) > 1:
-            parts[0] = gvgai_corpus.FOLDERS.get(parts[0], parts[0])
-        source = source_at(path, str(PurePosixPath(collection, *parts)))
-        if source and source.levels:
-            yield source
+    for source in sources_under(folder):
+        first, *rest = source.name.split("/")
+        if collection == gvgai_corpus.COLLECTION and rest:
+            first = gvgai_corpus.FOLDERS.get(first, first)
+        yield replace(source, name=str(PurePosixPath(collection, first, *rest)))
 
 
 def _store(source: GameSource) -> list[Finding]:

@@ -1,6 +1,7 @@
 """A game's files, before any level of it is loaded."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ class GameSource(ABC):
     name: str
     """Its name in the catalogue, or else the stem of its file."""
     path: Path
+    levels: tuple[int, ...]
 
     def load(self, level: int = 0, *, max_ticks: int | None = None) -> Game:
         """With `max_ticks`, a game that has lasted so long is lost."""
@@ -25,9 +27,10 @@ class GameSource(ABC):
     def recognises(path: Path) -> bool:
         """Whether a file of this name is the main file of such a game."""
 
-    @property
-    @abstractmethod
-    def levels(self) -> tuple[int, ...]: ...
+    @classmethod
+    def levels_among(cls, files: Iterable[Path]) -> dict[Path, tuple[int, ...]]:
+        """Each main file among these, with the levels that they hold for it."""
+        return {path: (0,) for path in files if cls.recognises(path)}
 
     @abstractmethod
     def files(self, level: int) -> tuple[Path, ...]:

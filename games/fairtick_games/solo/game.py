@@ -37,10 +37,6 @@ def observe_status(state: State) -> dict[str, Any]:
 class SingleFileSource(GameSource):
     """A game whose one file is its one level."""
 
-    @property
-    def levels(self) -> tuple[int, ...]:
-        return (0,)
-
     def files(self, level: int) -> tuple[Path, ...]:
         return (self.path,)
 

@@ -1,8 +1,9 @@
 """A VGDL game on disk: NAME.txt, with NAME_lvl0.txt and so on beside it."""
 
 import contextlib
-import glob
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,12 +22,15 @@ class VgdlSource(GameSource):
     def recognises(path: Path) -> bool:
         return path.suffix.lower() == ".txt" and not _LEVEL_STEM.fullmatch(path.stem)
 
-    @property
-    def levels(self) -> tuple[int, ...]:
-        stem, suffix = self.path.stem, self.path.suffix
-        beside = self.path.parent.glob(f"{glob.escape(stem)}_lvl*{glob.escape(suffix)}")
-        matches = [_LEVEL_STEM.fullmatch(path.stem) for path in beside]
-        return tuple(sorted(int(match[2]) for match in matches if match and match[1] == stem))
+    @classmethod
+    def levels_among(cls, files: Iterable[Path]) -> dict[Path, tuple[int, ...]]:
+        games, levels = [], defaultdict(list)
+        for path in files:
+            if match := _LEVEL_STEM.fullmatch(path.stem):
+                levels[path.parent, match[1] + path.suffix].append(int(match[2]))
+            elif cls.recognises(path):
+                games.append(path)
+        return {path: tuple(sorted(levels[path.parent, path.name])) for path in games}
 
     def files(self, level: int) -> tuple[Path, Path]:
         return self.path, self.path.with_stem(f"{self.path.stem}_lvl{level}")

@@ -74,6 +74,8 @@ def read_outline(path: Path, findings: Findings) -> Line:
         _check_margin(line, ancestors[-1], findings)
         ancestors[-1].children.append(line)
         ancestors.append(line)
+    if {character for line in rest for character in line.margin} == {"\t"}:
+        findings.warn(rest[0].number, "a tab counts as one space; never mix the two in this file")
     for section in root.children:
         _check_section(section, findings)
     return root
@@ -81,7 +83,7 @@ def read_outline(path: Path, findings: Findings) -> Line:
 
 def _check_margin(line: Line, parent: Line, findings: Findings) -> None:
     sibling = parent.children[0] if parent.children else None
-    if "\t" in line.margin and " " in line.margin + parent.margin:
+    if {"\t", " "} <= {*line.margin, *parent.margin, *(sibling.margin if sibling else "")}:
         findings.warn(
             line.number,
             f"a tab counts as one space, which puts this line under line {parent.number}; "

@@ -131,6 +131,16 @@ def test_ragged_rows_are_cut_or_padded_and_unmapped_cells_get_one_warning(tmp_pa
     assert (state.game.size, places(state, "coin"), state.over) == ((3, 23), [(20, 0)], False)
 
 
+@pytest.mark.parametrize(
+    ("level", "size", "line"),
+    [("Ac\n\n", (2, 2), 2), ("Ac\n  \n", (2, 2), 2), ("Ac \nww \n", (3, 2), 1)],
+)
+def test_blanks_at_a_levels_end_count_as_in_gvgai_and_are_warned_of(tmp_path, level, size, line):
+    path = write_game(tmp_path, GAME, level)
+    assert fairtick_games.load(path).size == size
+    assert [finding.line for finding in fairtick_games.check(path)] == [line]
+
+
 def test_a_generated_level_brings_the_whole_of_its_mapping(tmp_path):
     level = "LevelMapping\n    a > avatar\n    # > coin wall\nLevelDescription\na#w\n#Ac\n\n\n"
     state = fairtick_games.load(write_game(tmp_path, GAME, level)).start()

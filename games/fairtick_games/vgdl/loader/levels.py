@@ -101,10 +101,13 @@ def _measure(rows: list[str], first_line: int, findings: Findings) -> int:
     if max(columns, len(rows)) > MAX_SIDE or columns * len(rows) > MAX_CELLS:
         message = f"a level has at most {MAX_SIDE:,} cells a side and {MAX_CELLS:,} in all"
         raise findings.refusal(None, f"{message}; this one is {columns:,} by {len(rows):,}")
+    last_line = first_line + len(rows) - 1
+    if not any(row[columns - 1 : columns].strip() for row in rows):
+        findings.warn(first_line, "spaces at the end of the first row widen the level")
     for number, row in enumerate(rows, first_line):
         if row[columns:].strip():
             findings.warn(number, f"this row is cut to the first row's {columns} characters")
-        elif not row:
+        elif not row or (row.isspace() and number == last_line):
             findings.warn(number, "this empty line counts as a row, which can change speeds")
         elif len(row) < columns:
             findings.warn(number, f"this row is padded with empty cells to the first's {columns}")

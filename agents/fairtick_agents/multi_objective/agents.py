@@ -107,4 +107,5 @@ class Nsga2(VectorAgent[Evolution]):
         self.memory.size = chosen(self.population, 50 if on_map else 20)
 
     def next_tick(self) -> None:
-        self.memory.fresh |= self.restart
+        if self.restart:
+            self.memory.fresh, self.memory.iterations = True, 0

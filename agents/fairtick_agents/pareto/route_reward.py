@@ -63,7 +63,7 @@ class RouteJudge(Judge):
     stops: Annotated[Array[Stop], MAX_STOPS]
 
     root_tick: int
-    damage_share: float
+    root_speed: float
 
 
 _world_at, _field_at = viewer(World), viewer(Field)
@@ -72,6 +72,11 @@ _world_at, _field_at = viewer(World), viewer(Field)
 @inlined
 def _is_left(stop: Stop, ship: Ship) -> bool:
     return not (ship.waypoints & stop.waypoint) | (ship.canisters & stop.canister)
+
+
+@inlined
+def _speed(ship: Ship) -> float:
+    return math.sqrt(ship.vx * ship.vx + ship.vy * ship.vy)
 
 
 @kernel
@@ -110,9 +115,7 @@ def _distance_to_go(judge: RouteJudge, ship: Ship) -> float:
 @kernel
 def _begin(judge: RouteJudge, world: World) -> None:
     ship = world.ship
-    judge.root_tick = world.tick
-    fast = math.hypot(ship.vx, ship.vy) > _FAST
-    judge.damage_share = _DAMAGE_SHARE_FAST if fast else _DAMAGE_SHARE_SLOW
+    judge.root_tick, judge.root_speed = world.tick, _speed(ship)
     for index in range(judge.stop_count - 1, -1, -1):
         stop = judge.stops[index]
         stop.was_left = _is_left(stop, ship)
@@ -123,17 +126,17 @@ def _begin(judge: RouteJudge, world: World) -> None:
 @kernel
 def _reward(judge: RouteJudge, world: World) -> None:
     ship, outcome, values = world.ship, world.players[0].outcome, judge.reward.values
-    if outcome == Outcome.WIN:
-        progress = 4 - (world.tick - judge.root_tick) / judge.horizon
-    else:
-        progress = 3 - 2 * _distance_to_go(judge, ship) / judge.length
-    if outcome == Outcome.LOSS or progress == -math.inf:
+    to_go = _distance_to_go(judge, ship)
+    if outcome == Outcome.LOSS or to_go == math.inf:
         values[0] = values[1] = values[2] = _FAILURE
         return
-    intact = 1 - ship.damage / FATAL_DAMAGE
+    progress = 3 - 2 * to_go / judge.length
+    if outcome == Outcome.WIN:
+        progress = 4 - (world.tick - judge.root_tick) / judge.horizon
+    damage_share = _DAMAGE_SHARE_FAST if judge.root_speed > _FAST else _DAMAGE_SHARE_SLOW
     values[0] = progress
     values[1] = _FUEL_SHARE * ship.fuel / TANK + (1 - _FUEL_SHARE) * progress
-    values[2] = judge.damage_share * intact + (1 - judge.damage_share) * progress
+    values[2] = damage_share * (1 - ship.damage / FATAL_DAMAGE) + (1 - damage_share) * progress
 
 
 @entry("the reward of a flight")
@@ -146,5 +149,6 @@ def judge_flight(judge: RouteJudge, question: int, address: int, unused: int) ->
     elif not world.over:
         ship = world.ship
         crashed = ship.collided and ship.collision_kind == Terrain.DAMAGING_WALL
-        return crashed or ship.vx * ship.vx + ship.vy * ship.vy < _STALLED * _STALLED
+        # A ship that is at rest already must be free to turn on the spot, away from a wall.
+        return crashed or _speed(ship) < _STALLED <= judge.root_speed
     return 0

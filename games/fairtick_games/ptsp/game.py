@@ -1,7 +1,7 @@
 """MO-PTSP games and their states."""
 
 import functools
-from typing import Any
+from typing import Any, cast
 
 from fairtick_games.core.layout import EVENT_SIZE, STATUS_SIZE
 from fairtick_games.core.records import read
@@ -67,6 +67,9 @@ class PtspGame(Game):
         world = build_world(rules)
         world.engine = engine_address()
         super().__init__(world, name, 0, looks.LEGEND)
+
+    def start(self, seed: int = 0) -> PtspState:
+        return cast(PtspState, super().start(seed))
 
     @functools.cached_property
     def scenery(self) -> list[Shape]:

@@ -20,9 +20,7 @@ def find_flight(game: PtspGame) -> list[str]:
     """An action for each tick of a game. It is a win, unless the beam search found none."""
     navigation = Navigation(game.rules)
     order = _nearest_first(navigation)
-    start = game.start()
-    assert isinstance(start, PtspState)
-    beam = [_Flight(start, ())]
+    beam = [_Flight(game.start(), ())]
     while True:
         flights = [_extend(flight, action) for flight in beam for action in game.action_names]
         flying = [flight for flight in flights if not flight.state.over]

@@ -31,11 +31,22 @@ def standard_error(values: Floats) -> Floats:
 
 
 def mean_interval(values: Floats) -> Interval | None:
-    """Student's t interval."""
-    if len(values) < 2:
+    """Student's t interval, widened on the side of any skew by Hall's transformation.
+
+    Scores often have a long tail, and then the plain interval covers too little.
+    """
+    count = len(values)
+    if count < 2:
         return None
-    reach = special.stdtrit(len(values) - 1, 1 - ALPHA / 2) * standard_error(values)
-    return float(values.mean() - reach), float(values.mean() + reach)
+    error, quantile = standard_error(values), special.stdtrit(count - 1, 1 - ALPHA / 2)
+    reaches = np.array([-quantile, quantile])
+    third_moment = ((values - values.mean()) ** 3).sum() / max((count - 1) * (count - 2), 1)
+    bend = third_moment / (6 * count * error**3) if error else 0
+    if abs(bend) > 1e-9:
+        skewed = (1 - np.cbrt(1 - 6 * bend * (reaches + bend))) / (2 * bend)
+        reaches = np.concatenate([reaches, skewed])
+    ends = values.mean() + reaches * error
+    return float(ends.min()), float(ends.max())
 
 
 def rank_intervals(
@@ -51,17 +62,19 @@ def rank_intervals(
     if min(grid.played.sum(axis=0).min() for grid in grids) < MIN_PLAYS_TO_RESAMPLE:
         return [(1, entrants)] * entrants
     generator = np.random.default_rng(0)  # fixed: standings are a function of the results
-    resampled = methods.judge(ranking, grids, [_resample(grid, generator) for grid in grids]).ranks
+    counts = [_resample(len(grid.played), ranking, generator) for grid in grids]
+    resampled = methods.judge(ranking, grids, counts).ranks
     needed = RESAMPLES * (1 - ALPHA / (2 * max(1, entrants - 1)))
     surely_ahead = (_times_ahead(resampled) >= needed) & (ranks[:, None] < ranks)
     best, worst = 1 + surely_ahead.sum(axis=0), entrants - surely_ahead.sum(axis=1)
     return list(zip(best.tolist(), worst.tolist(), strict=True))
 
 
-def _resample(grid: Grid, generator: np.random.Generator) -> Floats:
-    plays = len(grid.played)
-    # One play fewer than there are, which makes up for the bootstrap's too small variance.
-    return generator.multinomial(plays - 1, np.full(plays, 1 / plays), RESAMPLES).astype(float)
+def _resample(plays: int, ranking: RankingName, generator: np.random.Generator) -> Floats:
+    # One play fewer than there are, which makes up for the bootstrap's too small variance. A
+    # hypervolume hangs on a few best plays, which only a much smaller sample often leaves out.
+    drawn = plays // 2 if ranking == "hypervolume" else plays - 1
+    return generator.multinomial(drawn, np.full(plays, 1 / plays), RESAMPLES).astype(float)
 
 
 def paired_counts(

@@ -1,0 +1,65 @@
+"""Table II: on how many maps each algorithm dominates each other. PurofMovio is left out."""
+
+from typing import Annotated
+
+import common
+import numpy as np
+import typer
+from paper import MAPS, TABLE_2, WEIGHTS
+
+from fairtick_cli.options import Workers
+from fairtick_server.rankings.dominance import dominance_of
+from fairtick_server.reports.tables import Table
+
+AGENTS = {
+    "mo-mcts": "mo-mcts",
+    "nsga2": "nsga2",
+    "nsga2-restart": "nsga2:restart=true",
+    "weighted-mcts": "weighted-mcts",
+}
+
+
+def main(
+    folder: common.MapFolder,
+    games: common.Games = 30,
+    vectors: Annotated[int, typer.Option(min=1, max=4, help="How many of W1 to W4.")] = 4,
+    numbers: common.MapNumbers = None,
+    workers: Workers = None,
+    out: common.Out = common.RESULTS,
+) -> None:
+    names, weights = list(WEIGHTS)[:vectors], list(WEIGHTS.values())[:vectors]
+    grids = []
+    for number in numbers or MAPS:
+        level = common.level_of(folder / MAPS[number].file)
+        entrants = [common.on_papers_route(agent, number, name) for name, agent in AGENTS.items()]
+        grid, agents = common.play(f"table2-{number}", level, entrants, weights, games, workers)
+        grids.append(grid)
+
+    pairs = []
+    for pair in dominance_of(grids, agents):
+        index = weights.index(pair.weights)
+        published = common.slashed(TABLE_2[pair[:2]][index]) if pair[:2] in TABLE_2 else ""
+        pairs.append([names[index], *pair[:2], common.slashed(pair[3:]), published])
+    means = []
+    for name, vector in zip(names, weights, strict=True):
+        for column, agent in enumerate(agents):
+            by_map = [
+                grid.values[grid.plays_with(vector) & (grid.won[:, column] == 1), column]
+                for grid in grids
+            ]
+            mean = np.mean([results.mean(axis=0) for results in by_map], axis=0)
+            count = f"{sum(map(len, by_map))}/{games * len(grids)}"
+            means.append([name, agent, count, common.slashed(mean)])
+
+    note = f"Maps won / undecided / lost by the first, from {games} games for each map and agent."
+    headers = ["Weights", "First", "Second", "Fairtick", "Published"]
+    mean_headers = ["Weights", "Agent", "Completed", "Time / fuel / damage"]
+    tables = [
+        Table("Dominance", headers, sorted(pairs), (0, 1, 2), note),
+        Table("Means over the maps", mean_headers, means, (0, 1)),
+    ]
+    common.publish(out / "table2.md", tables)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,54 @@
+"""Table III: weights evolved for each leg, against the three constant genomes."""
+
+import functools
+from typing import Annotated
+
+import common
+import typer
+from paper import MAP_ITERATIONS, MAPS, TABLE_1, TABLE_3
+
+from fairtick_cli.league import results_of
+from fairtick_cli.options import Workers
+from fairtick_cli.output import say
+from fairtick_server.reports.tables import Table
+from fairtick_server.reports.vector_tables import means_with_errors
+from fairtick_server.tuning.climber import dominates
+from fairtick_server.tuning.tuner import Tuner
+
+
+def main(
+    folder: common.MapFolder,
+    generations: Annotated[int, typer.Option(min=1)] = 50,
+    games: Annotated[int, typer.Option(min=1, help="For each genome.")] = 10,
+    final_games: Annotated[int, typer.Option(min=1, help="For each row of the table.")] = 30,
+    numbers: common.MapNumbers = None,
+    workers: Workers = None,
+    out: common.Out = common.RESULTS,
+) -> None:
+    rows = []
+    for number in numbers or MAPS:
+        tuner = Tuner(
+            name=f"table3-{number}",
+            agent=common.on_papers_route("mo-mcts", number),
+            route=[int(stop) for stop in MAPS[number].route.split()],
+            level=common.level_of(folder / MAPS[number].file),
+            conditions=common.budget(MAP_ITERATIONS),
+            seed=f"map {number}",
+            play=functools.partial(results_of, workers=workers),
+        )
+        trials = tuner.confirm(tuner.tune(generations, games, say), final_games)
+        for trial, published in zip(trials, [*TABLE_1[number][:3], TABLE_3[number]], strict=True):
+            ours = f"{len(trial.completed)}/{trial.played}", means_with_errors(trial.completed)
+            beaten = "yes" if dominates(trials[-1].fitness, trial.fitness) else "no"
+            rows.append([str(number), trial.genome, *ours, beaten, common.slashed(published)])
+
+    headers = ["Map", "Genome", "Completed", "Fairtick", "Dominated by evolved", "Published"]
+    note = (
+        f"Time / fuel / damage on fresh games. Each map's last genome was evolved over "
+        f"{generations} generations of {games} games a genome; the paper's is its own."
+    )
+    common.publish(out / "table3.md", [Table("Evolved weights", headers, rows, (1,), note)])
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -33,10 +33,11 @@ def test_win_rate_intervals_cover_at_every_true_rate(plays):
 @pytest.mark.parametrize(
     ("shape", "plays", "least"),
     [
-        ("normal", 5, 0.94),
-        ("normal", 25, 0.94),
-        ("exponential", 25, 0.91),
-        ("exponential", 5, 0.87),
+        ("normal", 5, 0.95),
+        ("normal", 25, 0.95),
+        ("exponential", 25, 0.95),
+        ("exponential", 10, 0.94),
+        ("exponential", 5, 0.92),
     ],
 )
 def test_score_intervals_cover_the_mean(shape, plays, least):
@@ -44,7 +45,7 @@ def test_score_intervals_cover_the_mean(shape, plays, least):
     low, high = np.array([statistics.mean_interval(sample) for sample in samples]).T
     coverage = np.mean((low <= 1) & (high >= 1))
     print(f"score, {shape}, {plays} plays: {coverage:.3f}")
-    assert least <= coverage < 0.96
+    assert least <= coverage < 0.98
 
 
 @pytest.mark.parametrize("plays", [5, 25])

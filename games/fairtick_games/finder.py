@@ -88,7 +88,7 @@ def _find_files(pattern: str, base: Path) -> list[GameSource]:
             return found
         raise GameError(
             f"{quote(pattern)} is not a game file; name the game, such as maze.txt, "
-            "and keep its levels beside it as maze_lvl0.txt and so on"
+            "and keep its levels beside it as maze_lvl0.txt and so on; a map ends in .map"
         )
     paths = {base / each for each in glob.glob(written, root_dir=base)}  # noqa: PTH207
     return [source for source in _sources_at(paths) if source.levels]

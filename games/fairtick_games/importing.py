@@ -88,7 +88,9 @@ def _import_folder(folder: Path, collection: str) -> ImportReport:
         if not errors:
             games.append(source.name)
     if not games and not refused:
-        raise GameError(f"{folder} holds no game, such as maze.txt with maze_lvl0.txt beside it")
+        raise GameError(
+            f"{folder} holds no game, such as maze.txt with maze_lvl0.txt beside it, or a .map file"
+        )
     notice = gvgai_corpus.NOTICE if collection == gvgai_corpus.COLLECTION else None
     return ImportReport(collection, sorted(games), refused, notice)
 

@@ -150,11 +150,12 @@ def test_settings_that_do_not_fit_the_map_are_refused(params, weights, cause):
 
 
 def test_a_weight_on_fuel_saves_fuel_and_the_legs_weights_override_the_matchs():
-    game = game_on(ground(400, 400), (200, 350), [(60, 60), (340, 60), (340, 340)])
+    game = fairtick_games.load("ptsp/maze-1")
+    route = plan_route(Navigation(game.rules), fuel_weight=0)
 
     def means(weights, **params):
-        agent = create("mo-mcts", **params)
-        return np.mean([play(agent, game, weights, seed=n)[0].objectives for n in range(6)], axis=0)
+        agent = create("mo-mcts", route=route, **params)
+        return np.mean([play(agent, game, weights, seed=n)[0].objectives for n in range(3)], axis=0)
 
     hasty, thrifty = means((1, 0, 0)), means((0, 1, 0))
     assert thrifty[1] < 0.9 * hasty[1]

@@ -24,7 +24,15 @@ from fairtick.results import Leaderboard
 
 PAPERS_CALLS = 480
 OTHERS = ("fast-evo", "kb-pathfinding", "olets", "rhea", "iterated-width")
-READINGS = ("shape=absolute", "sources=category", "lethal_repels=false", "noise_factor=1.5")
+READINGS = (
+    "potential-field",
+    "potential-field:shape=absolute",
+    "potential-field:sources=category",
+    "potential-field:lethal_repels=false",
+    "potential-field:noise_factor=1.5",
+    "potential-field:loop=open",
+    "mcts:loop=closed",
+)
 
 
 @dataclass(frozen=True)
@@ -38,9 +46,7 @@ PARTS = {
     "paper": Part(paper.AGENTS, PAPERS_CALLS, repeats=5),
     "others": Part(OTHERS, PAPERS_CALLS, repeats=1),
     "tenfold": Part(paper.AGENTS, 10 * PAPERS_CALLS, repeats=1),
-    "readings": Part(
-        ("potential-field", *(f"potential-field:{each}" for each in READINGS)), PAPERS_CALLS, 5
-    ),
+    "readings": Part(READINGS, PAPERS_CALLS, repeats=3),
 }
 
 

@@ -1,11 +1,4 @@
-"""The games that Fairtick plays, with their forward models.
-
->>> state = load("arcade/orchard").start(seed=7)
->>> future = state.copy()
->>> future.step("LEFT")
->>> state.tick, future.tick
-(0, 1)
-"""
+"""The games that Fairtick plays, with their forward models. Start with `load`."""
 
 from fairtick_games.core.layout import Category
 from fairtick_games.finder import catalogue, check, find, home, load

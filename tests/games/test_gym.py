@@ -3,6 +3,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from tests.games.sketches import game_text, write_game
 from tests.reference import CORPUS, needs_reference
+from tests.support import RACE
 
 import fairtick_games
 from fairtick_games import gym
@@ -51,4 +52,4 @@ def test_rewards_are_score_changes_and_the_tick_limit_truncates(
 
 def test_a_two_player_game_is_refused():
     with pytest.raises(fairtick_games.GameError, match="Gymnasium is for one"):
-        gym.make("tests/fixtures/race.txt")
+        gym.make(RACE)

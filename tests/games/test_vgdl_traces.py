@@ -3,6 +3,7 @@
 import json
 import lzma
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from tests.reference import CORPUS, needs_reference, reference_files
@@ -10,6 +11,7 @@ from tests.reference import CORPUS, needs_reference, reference_files
 import fairtick_games
 
 pytestmark = needs_reference
+VERIFICATION_TABLE = Path(__file__).parents[2] / "docs/vgdl-corpus.md"
 OUTCOMES = {None: -1, "loss": 0, "win": 1}
 MULTIPLIER, MASK = 0x5DEECE66D, (1 << 48) - 1
 
@@ -77,6 +79,9 @@ def test_each_tick_matches_the_recording(path):
     with lzma.open(path) as lines:
         episodes = [json.loads(line) for line in lines]
     assert episodes
+    ticks, ended = sum(len(each["ticks"]) for each in episodes), [each["end"] for each in episodes]
+    row = f"| {episodes[0]['game']} | {len(episodes)} | {ticks:,} | {ended.count('game')} |"
+    assert (row in VERIFICATION_TABLE.read_text()) != (episodes[0]["game"] == "invest")
     for episode in episodes:
         if episode["game"] == "invest":
             with pytest.raises(fairtick_games.GameError, match="no effect 'killIfScoreNegative'"):

@@ -115,7 +115,8 @@ def _score(row: GameRow) -> str:
         return ""
     if row.score_interval is None:
         return f"{row.mean_score:.1f}"
-    return f"{row.mean_score:.1f} ± {row.score_interval[1] - row.mean_score:.1f}"
+    low, high = row.score_interval
+    return f"{row.mean_score:.1f} ({low:.1f} to {high:.1f})"
 
 
 def _sign_test(test: SignTest) -> list[str]:

@@ -126,5 +126,7 @@ def load(
 
 
 def check(name_or_path: str | os.PathLike[str]) -> list[Finding]:
-    """Every error and trap in a game and its levels."""
-    return _find_one(name_or_path).check()
+    """Every error and trap in a game and its levels, or in all the games of a folder."""
+    in_folder = sources_under(Path(name_or_path)) if os.path.isdir(name_or_path) else []  # noqa: PTH112
+    sources = in_folder or find(os.fspath(name_or_path))
+    return [finding for source in sources for finding in source.check()]

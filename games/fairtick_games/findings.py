@@ -7,6 +7,7 @@ from typing import Literal
 
 _MAX_ERRORS_SHOWN = 10
 _MAX_QUOTED = 60
+_MAX_HINTS = 100
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ class Findings:
 
     def __init__(self, file: str, found: list[Finding]) -> None:
         self.file, self.found = file, found
+        self._hints_left = _MAX_HINTS
+
+    def hint(self, word: str, known: Iterable[str], otherwise: str = "") -> str:
+        """`suggestion`, for the first mistakes only, as a file may hold a great many."""
+        self._hints_left -= 1
+        return suggestion(word, known if self._hints_left >= 0 else (), otherwise)
 
     def error(self, line: int | None, message: str) -> None:
         self.found.append(Finding("error", self.file, line, message))
@@ -62,7 +69,8 @@ class Findings:
 
 def quote(word: str) -> str:
     """A user's word for a message: short, and with no control characters."""
-    return repr(word if len(word) <= _MAX_QUOTED else word[:_MAX_QUOTED] + "...")
+    half = _MAX_QUOTED // 2
+    return repr(word if len(word) <= _MAX_QUOTED else f"{word[:half]}...{word[-half:]}")
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:

@@ -1,6 +1,7 @@
 """A game: one level's rules, and the compiled model that plays them."""
 
 import random
+import secrets
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
@@ -67,8 +68,12 @@ class Game(ABC):
         """Forward-model steps made so far on any state of this object, by any search."""
         return self.model.steps
 
-    def start(self, seed: int = 0) -> State:
-        """The first state. `seed` fixes the game's chance, and also that of all later copies."""
+    def start(self, seed: int | None = 0) -> State:
+        """The first state. `seed` fixes the game's chance, and also that of all later copies.
+
+        With None, the seed is drawn from the system.
+        """
+        seed = secrets.randbits(48) if seed is None else int(seed)
         copy_seeds = random.Random(f"copies {seed}")
         return self.state_type(self, self._first.copy(), seed & SEED_MASK, copy_seeds)
 

@@ -79,6 +79,7 @@ def test_a_file_plays_the_same_however_it_was_saved(tmp_path, save):
         ("InteractionSet", "InteractionSet:", 9, "did you mean 'InteractionSet'"),
         ("SpriteCounter", "SpriteCount", 13, "did you mean 'SpriteCounter'"),
         ("stype=coin", "stype=gold", 13, "no sprite type 'gold'"),
+        ("coin", "GOLD", 13, "SpriteCounter needs stype=TYPE"),
         ("BasicGame", "```\nBasicGame", 1, "starts with BasicGame"),
         ("square_size=10", "no_players=3", 1, "no_players is out of range"),
     ],
@@ -169,6 +170,7 @@ def types(count):
         (GAME, "A" + "w" * 1000, "1,000 cells a side"),
         (GAME, "A" + (" " * 300 + "\n") * 300, "50,000 in all"),
         (GAME, "A" + ("w" * 101 + "\n") * 101, "10,000 sprites"),
+        (GAME, "LevelMapping\nc >" + " wall" * 9999 + "\nLevelDescription\nc", "300 words"),
         (GAME + "#" * 2**20, "A", "1,048,576 bytes"),
         (GAME + "    Timeout\n" * 5000, "A", "5,000 lines"),
         (GAME + "    Timeout\n" * 64, "A", "64 terminations"),
@@ -194,6 +196,20 @@ def test_a_game_past_a_limit_is_refused(tmp_path, text, level, message):
     with pytest.raises(GameError, match=message):
         fairtick_games.load(path)
     assert any(message in finding.message for finding in fairtick_games.check(path))
+
+
+def test_a_parameter_that_many_types_inherit_is_reported_once_and_hints_are_bounded(tmp_path):
+    words = " ".join(f"speed{index}=1" for index in range(200))
+    write_game(tmp_path, game_text(sprites=types(200).replace("Passive", f"Passive {words}")))
+    findings = fairtick_games.check(tmp_path)
+    assert (len(findings), sum("did you mean" in each.message for each in findings)) == (200, 100)
+
+
+def test_the_largest_whole_number_is_accepted(tmp_path):
+    text = (
+        GAME.replace("Resource", f"Resource limit={2**31 - 1}") + f"    Timeout limit={2**31 - 1}"
+    )
+    assert course(write_game(tmp_path, text, LEVEL)) == course(write_game(tmp_path, GAME, LEVEL))
 
 
 def test_a_missing_level_is_named_with_those_that_exist(tmp_path):

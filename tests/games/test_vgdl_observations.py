@@ -20,6 +20,7 @@ from fairtick_games import Category, Event
         ("Bomber stype=wall", Category.NPC),
         ("Passive is_npc=True", Category.NPC),
         ("RandomNPC is_npc=False", Category.MOVABLE),
+        ("Passive only_active=True", Category.MOVABLE),
         ("Walker", Category.MOVABLE),
         ("Flicker", Category.MOVABLE),
     ],

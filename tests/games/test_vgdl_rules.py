@@ -181,6 +181,24 @@ def test_a_timer_on_an_unknown_type_runs_without_a_sprite(tmp_path):
     assert [len(places(play(state, "NIL"), "wall")) for _ in range(3)] == [1, 1, 0]
 
 
+def test_a_scheduled_wound_finds_its_victim_by_type(tmp_path):
+    rule = "avatar wall > addTimer timer=2 ftype=subtractHealthPoints stype=avatar value=2"
+    state = sketch(tmp_path, "Aw ", sprites="avatar > MovingAvatar healthPoints=5", rules=rule)
+    assert [play(state, "RIGHT").avatar()["health"] for _ in range(4)] == [5, 5, 3, 3]
+
+
+@pytest.mark.parametrize("effect", ["stepBack", "wallBounce", "wallReverse"])
+def test_every_kind_of_effect_changes_the_counters(tmp_path, effect):
+    state = sketch(
+        tmp_path,
+        "Aw",
+        root="square_size=10 no_counters=2",
+        rules=f"avatar wall > {effect} counter=1,0",
+        endings="Timeout limit=0 use_counter=True compare=True",
+    )
+    assert play(state, "RIGHT").outcomes == ("win",)
+
+
 def test_the_tick_limit_is_a_loss_after_2001_ticks(tmp_path):
     state = play(sketch(tmp_path, "A", endings="SpriteCounter stype=avatar"), "NIL " * 2005)
     assert (state.tick, state.outcomes) == (2001, ("loss",))

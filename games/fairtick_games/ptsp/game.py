@@ -68,7 +68,7 @@ class PtspGame(Game):
         world.engine = engine_address()
         super().__init__(world, name, 0, looks.LEGEND)
 
-    def start(self, seed: int = 0) -> PtspState:
+    def start(self, seed: int | None = 0) -> PtspState:
         return cast(PtspState, super().start(seed))
 
     @functools.cached_property

@@ -16,7 +16,7 @@ COMMON_PARAMETERS = {
     "rotateInPlace": "rotate_in_place",
     "stationary": "stationary",
     "is_static": "static",
-    "only_active": "_only_active",
+    "only_active": "only_active",
     "timeToLive": "time_to_live",
     "healthPoints": "health",
     "maxHealthPoints": "max_health",

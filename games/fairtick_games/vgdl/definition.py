@@ -33,7 +33,8 @@ def _by_name(codes: type[IntEnum]) -> tuple[Any, Any]:
     return BeforeValidator(look_up), PlainSerializer(lambda code: code.name)
 
 
-Whole = Annotated[int, Field(ge=-(10**9), le=10**9)]
+Whole = Annotated[int, Field(ge=-(2**31), lt=2**31)]
+Ticks = Annotated[int, Field(ge=0, lt=2**31)]
 Real = Annotated[float, Field(ge=-(10**6), le=10**6)]
 Positive = Annotated[float, Field(ge=1e-6, le=10**6)]
 Index = Annotated[int, Field(ge=0)]
@@ -70,6 +71,7 @@ class SpriteType(Data):
     rotate_in_place: bool = False
     stationary: bool = False
     static: bool = False
+    only_active: bool = False
     time_to_live: Whole = -1
     health: Whole = 0
     max_health: Whole = 0
@@ -125,7 +127,7 @@ class Interaction(Data):
     spared: TypeIndexes = ()
     shielded: EffectName | None = None
     scheduled: Index | None = None
-    delay: Annotated[int, Field(ge=0, le=10**9)] = 0
+    delay: Ticks = 0
     repeating: bool = False
     probability: Real = 1
     amount: Real = 0
@@ -176,7 +178,7 @@ class Definition(Data):
     edges: Annotated[tuple[tuple[Index, Index], ...], Field(max_length=layout.MAX_RULES)]
     """(type, interaction)"""
     timers: Annotated[
-        tuple[tuple[Index | None, Index, Annotated[int, Field(ge=0, le=10**9)]], ...],
+        tuple[tuple[Index | None, Index, Ticks], ...],
         Field(max_length=layout.MAX_RULES),
     ]
     """(type, interaction, tick of the first firing)"""

@@ -159,7 +159,7 @@ EFFECTS = {
     Effect.ADD_HEALTH_POINTS: EffectWord(Trait.CHANGES_FIRST, _HEAL),
     Effect.ADD_HEALTH_POINTS_TO_MAX: EffectWord(Trait.CHANGES_FIRST, _HEAL),
     Effect.SUBTRACT_HEALTH_POINTS: EffectWord(
-        Trait.CHANGES_FIRST | Trait.CHANGES_SUBJECT,
+        Trait.NO_FIRST | Trait.CHANGES_FIRST | Trait.CHANGES_SUBJECT,
         {**_SUBJECT, "value": "value", "limit": "limit", "scoreChangeIfKilled": "score_if_killed"},
         optional=("subject",),
     ),

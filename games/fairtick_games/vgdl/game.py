@@ -102,6 +102,8 @@ class VgdlState(State):
 
     def avatar(self, player: int = 0) -> dict[str, Any]:
         """A player's avatar as in `observe`, but with its true place once the game is over."""
+        if not 0 <= player < self.game.players:
+            raise ValueError(f"there is no player {player} in a game of {self.game.players}")
         return self._describe(self._survey(1 << Category.AVATAR), player, masked=False)
 
     def _describe(self, report: Survey, player: int, masked: bool = True) -> dict[str, Any]:
@@ -154,7 +156,7 @@ class VgdlGame(Game):
         fitting = len(legend) == len(rules.types)
         super().__init__(world, name, level, legend if fitting else plain_legend(rules))
 
-    def start(self, seed: int = 0) -> VgdlState:
+    def start(self, seed: int | None = 0) -> VgdlState:
         return cast(VgdlState, super().start(seed))
 
     @property

@@ -3,7 +3,7 @@
 import ctypes
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from fairtick_games.core.layout import MAX_ACTION_LISTS
@@ -63,9 +63,10 @@ def _per_player(values: Sequence[Item], count: int) -> list[Item]:
     return [values[index if index < len(values) else 0] for index in range(count)] if values else []
 
 
-def _copy_plain_fields(source: Data, target: Any) -> None:
+def _copy_plain_fields(source: Data, target: Any, but: Collection[str] = ()) -> None:
     for name, value in vars(source).items():
-        if not isinstance(value, tuple) and hasattr(target, name):
+        if not isinstance(value, tuple) and name not in but:
+            assert hasattr(target, name), name  # ctypes would keep it where no kernel looks
             setattr(target, name, NO_TYPE if value is None else value)
 
 
@@ -91,7 +92,7 @@ def _set_sizes(world: World, definition: Definition) -> None:
 
 
 def _set_kind(kind: Kind, index: int, source: SpriteType, definition: Definition) -> None:
-    _copy_plain_fields(source, kind)
+    _copy_plain_fields(source, kind, but=("speed", "oriented", "health", "width", "height"))
     kind.playable, kind.avatar = source.behaviour is not None, source.avatar
     kind.bit = 1 << index % 63
     kind.cooldown = min(max(source.cooldown, 1), _NEVER)

@@ -19,7 +19,10 @@ class Action(IntEnum):
 
 
 class Behaviour(IntEnum):
-    """What a sprite does in its update. Classes that differ only in defaults share one."""
+    """What a sprite does in its update. Classes that differ only in defaults share one.
+
+    The engine tells the four groups, and the vehicles, by their first members.
+    """
 
     DRIFT = 0
     RANDOM_MISSILE = auto()
@@ -58,7 +61,10 @@ class Behaviour(IntEnum):
 
 
 class Effect(IntEnum):
-    """VGDL's effect names in capitals. Each group is run by the module of its name."""
+    """VGDL's effect names in capitals. Each group is run by the module of its name.
+
+    The engine tells the groups by their first members, so add an effect at the end of one.
+    """
 
     # effects_motion
     STEP_BACK = 0

@@ -10,7 +10,7 @@ from fairtick_games.core.compiled import inlined, kernel
 from fairtick_games.vgdl.engine.bouncing import bounce_off_walls
 from fairtick_games.vgdl.engine.codes import Effect, Payment
 from fairtick_games.vgdl.engine.containers import append, pop, push
-from fairtick_games.vgdl.engine.effects import is_shielded, pay, run_effect
+from fairtick_games.vgdl.engine.effects import change_counters, is_shielded, pay, run_effect
 from fairtick_games.vgdl.engine.effects_killing import came_down_on
 from fairtick_games.vgdl.engine.events import record_event
 from fairtick_games.vgdl.engine.grid import overlaps, overlaps_at, overloaded, stir
@@ -124,6 +124,7 @@ def _take_turn(world: World, rule: Rule, first: Sprite, first_new_id: int) -> No
         if partners.count:
             for _ in range(bounce_off_walls(world, interaction, first)):
                 pay(world, interaction, Payment.SCORE)
+            change_counters(world, interaction, Payment.SCORE)
         for index in range(partners.count):
             record_event(world, first, world.sprites[partners.slots[index]])
         return

@@ -55,6 +55,7 @@ def recall(world: World, sprite: Sprite, key: int, default: int) -> int:
         if note.key == key:
             return note.value
         index = note.next
+        world.work += 1
     return default
 
 
@@ -63,6 +64,7 @@ def remember(world: World, sprite: Sprite, key: int, value: int) -> None:
     index = sprite.notes
     while index and world.notes[index].key != key:
         index = world.notes[index].next
+        world.work += 1
     if not index:
         if world.vacant_note:
             index = world.vacant_note

@@ -65,7 +65,7 @@ def _raise_shield(world: World, interaction: Interaction, sprite: Sprite) -> Non
 
 
 @kernel
-def _count(world: World, interaction: Interaction, payment: int) -> None:
+def change_counters(world: World, interaction: Interaction, payment: int) -> None:
     chooses = interaction.effect == Effect.TRANSFORM_IF_COUNT
     for index in range(world.counter_count):
         if not chooses or payment:
@@ -108,5 +108,5 @@ def run_effect(world: World, interaction: Interaction, first: Sprite, second: Sp
     else:
         schedule(world, world.tick + interaction.delay, interaction.scheduled, NO_TYPE)
     if interaction.counts:
-        _count(world, interaction, payment)
+        change_counters(world, interaction, payment)
     return payment

@@ -133,6 +133,7 @@ class Kind(Record):
     min_ammo: Int32
     ammo_cost: Int32
     static: bool
+    only_active: bool
     stationary: bool
     rotate_in_place: bool
     continuous: bool

@@ -35,6 +35,7 @@ def may_create(world: World, sprite_type: int, forced: bool) -> bool:
     if sprite_type == NO_TYPE or world.sprite_count > SPRITE_CAP:
         return False
     kind = world.kinds[sprite_type]
+    world.work += kind.singletons.count
     return kind.playable and (forced or count_present(world, kind.singletons) == 0)
 
 

@@ -142,7 +142,7 @@ def _coast(world: World, sprite: Sprite) -> None:
 @inlined
 def move_passively(world: World, sprite: Sprite) -> None:
     kind = world.kinds[sprite.type]
-    if kind.static:
+    if kind.static | kind.only_active:
         return
     if sprite.fresh:
         sprite.fresh = False

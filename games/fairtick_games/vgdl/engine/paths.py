@@ -9,7 +9,6 @@ from fairtick_games.vgdl.engine.motion import truncate, unit_vector
 OFF_SCREEN = -1
 _CELL_BITS = 16
 _NEIGHBOUR_ORDER = (int(Action.UP), int(Action.DOWN), int(Action.LEFT), int(Action.RIGHT))
-_SEARCH_WORK_PER_CELL = 8
 
 
 @kernel
@@ -62,7 +61,7 @@ def first_step(world: World, start: int, goal: int) -> int:
     if paths.capacity < cells:
         stretch = start % paths.capacity
         # Charged whether or not it is remembered, as copies must agree on an overload.
-        world.work += cells * _SEARCH_WORK_PER_CELL
+        world.work += cells
     if paths.starts[stretch] != start + 1:
         _search(world, start, stretch * cells)
         paths.starts[stretch] = start + 1

@@ -46,6 +46,9 @@ class GameFile:
             name: [line for line in root.children if line.words[0] == name] for name in SECTIONS
         }
         self.sprites = SpriteSet(sections["SpriteSet"], findings)
+        for section in sections["SpriteSet"][:1]:
+            if any(other.number < section.number for other in sections["InteractionSet"]):
+                findings.warn(section.number, "GVGAI itself needs this before the InteractionSet")
         self._read_root(root)
         self.interactions = InteractionSet(sections["InteractionSet"], self.sprites, findings)
         self.endings = read_endings(sections["TerminationSet"], self.sprites, findings)
@@ -106,16 +109,15 @@ class GameFile:
             self._report(faults, reached=number in future.interactions)
         for head, number, _ in definition.timers:
             members = set() if head is None else future.present & {*definition.types[head].family}
-            self._report(self._check_timer(definition, members, number), reached=True)
+            self._check_timer(definition, members, number)
 
-    def _check_timer(self, definition: Definition, members: set[int], number: int) -> list[Fault]:
+    def _check_timer(self, definition: Definition, members: set[int], number: int) -> None:
         interaction = definition.interactions[number]
-        made = products(definition, interaction, members)
-        if interaction.effect == Effect.UPDATE_SPAWN_TYPE or not members or not members <= made:
-            return []
-        name = quote(self.sprites.hints[min(members)].name)
-        message = f"GVGAI fails when a timer on {name} creates that very type; create another"
-        return [Fault(self.interactions.lines[number], message)]
+        own = members & products(definition, interaction, members)
+        if own and interaction.effect != Effect.UPDATE_SPAWN_TYPE:
+            name = quote(self.sprites.hints[min(own)].name)
+            message = f"GVGAI fails when a timer on {name} creates that very type; create another"
+            self._report([Fault(self.interactions.lines[number], message)], reached=own == members)
 
     def _report(self, faults: list[Fault], reached: bool) -> None:
         for fault in faults:

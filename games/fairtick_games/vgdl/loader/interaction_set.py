@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from fairtick_games.findings import Findings, quote, suggestion
+from fairtick_games.findings import Findings, quote
 from fairtick_games.vgdl.definition import Interaction
 from fairtick_games.vgdl.effects import (
     COMMON_PARAMETERS,
@@ -75,7 +75,7 @@ class InteractionSet:
 
     def _find_effect(self, word: str, line: int) -> Effect | None:
         if word not in EFFECT_NAMES:
-            hint = suggestion(word, EFFECT_NAMES, "it may come from a fork of GVGAI")
+            hint = self.findings.hint(word, EFFECT_NAMES, "it may come from a fork of GVGAI")
             self.findings.error(line, f"there is no effect {quote(word)}{hint}")
         return EFFECT_NAMES.get(word)
 
@@ -96,7 +96,7 @@ class InteractionSet:
             name = values.fields.get("_effect", "")
             values.fields["shielded"] = EFFECT_NAMES.get(name)
             if name not in EFFECT_NAMES:
-                hint = suggestion(name, EFFECT_NAMES)
+                hint = self.findings.hint(name, EFFECT_NAMES)
                 self.findings.warn(line, f"ftype names no effect, so nothing is shielded{hint}")
         if values.fields.get("repeating") and values.fields.get("delay", 0) < 1:
             self.findings.error(line, "a repeating timer needs timer=1 or more")
@@ -111,7 +111,8 @@ class InteractionSet:
         effect = self._find_effect(settings["ftype"], line)
         if effect is None:
             return None
-        if Trait.NO_FIRST not in EFFECTS[effect].traits:
+        word = EFFECTS[effect]
+        if Trait.NO_FIRST not in word.traits or (word.optional and "stype" not in settings):
             self.findings.warn(line, f"{word_for(effect)} does nothing here: timers have no sprite")
         passed_on = {name: text for name, text in settings.items() if name != "ftype"}
         return self._add(self._read_values(effect, passed_on, line, timed=True), line)

@@ -6,7 +6,7 @@ from pathlib import Path
 from fairtick_games.findings import Findings, quote
 from fairtick_games.vgdl.definition import MAX_SIDE
 from fairtick_games.vgdl.engine.layout import MAX_CELLS, SPRITE_CAP
-from fairtick_games.vgdl.loader.outline import Line, read_lines
+from fairtick_games.vgdl.loader.outline import Line, read_lines, significant_lines
 from fairtick_games.vgdl.loader.sprite_set import AVATAR, WALL, Fault, SpriteSet
 
 _MAX_CHARACTERS_NAMED = 8
@@ -69,11 +69,7 @@ def read_level(path: Path, mapping: Mapping, sprites: SpriteSet, findings: Findi
         if "LevelDescription" not in headings:
             raise findings.refusal(1, "after its LevelMapping a level needs a LevelDescription")
         first_line = headings.index("LevelDescription") + 2
-        lines = [
-            Line(number, "", row.split())
-            for number, row in enumerate(rows[1 : first_line - 2], 2)
-            if row.strip()
-        ]
+        lines = significant_lines(rows[1 : first_line - 2], findings, first=2)
         mapping, rows = Mapping(lines, sprites, findings), rows[first_line - 1 :]
         while rows and not rows[-1]:
             rows.pop()
@@ -87,9 +83,9 @@ def read_level(path: Path, mapping: Mapping, sprites: SpriteSet, findings: Findi
         for cell, character in enumerate(row, number * columns):
             if symbol := mapping.symbols.get(character):
                 placed.extend((sprite_type, cell) for sprite_type in symbol.types)
-        if len(placed) > SPRITE_CAP:
-            message = f"a level has at most {SPRITE_CAP:,} sprites, floors included"
-            raise findings.refusal(first_line + number, message)
+            if len(placed) > SPRITE_CAP:
+                message = f"a level has at most {SPRITE_CAP:,} sprites, floors included"
+                raise findings.refusal(first_line + number, message)
     return Level(columns, len(rows), placed, own_mapping)
 
 

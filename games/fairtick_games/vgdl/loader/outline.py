@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fairtick_games.findings import Findings, quote, suggestion
+from fairtick_games.findings import Findings, quote
 
 MAX_FILE_BYTES = 1 << 20
 MAX_LINES = 5000
@@ -40,11 +40,10 @@ def read_lines(path: Path, findings: Findings) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def _significant_lines(texts: list[str], findings: Findings) -> list[Line]:
-    """The lines that are neither blank nor comments."""
+def significant_lines(texts: list[str], findings: Findings, first: int = 1) -> list[Line]:
+    """The lines that are not blank, the first of `texts` having the number `first`."""
     lines = []
-    for number, text in enumerate(texts, 1):
-        content = text.partition("#")[0]
+    for number, content in enumerate(texts, first):
         if words := content.split():
             if len(words) > MAX_LINE_WORDS:
                 raise findings.refusal(number, f"a line has at most {MAX_LINE_WORDS} words")
@@ -56,7 +55,8 @@ def _significant_lines(texts: list[str], findings: Findings) -> list[Line]:
 
 def read_outline(path: Path, findings: Findings) -> Line:
     """The root line, whose children are the sections."""
-    lines = _significant_lines(read_lines(path, findings), findings)
+    texts = [text.partition("#")[0] for text in read_lines(path, findings)]
+    lines = significant_lines(texts, findings)
     if not lines or lines[0].words[0] not in ROOTS:
         found = f"not {quote(lines[0].words[0])}" if lines else "but this one is empty"
         number = lines[0].number if lines else None
@@ -99,7 +99,7 @@ def _check_margin(line: Line, parent: Line, findings: Findings) -> None:
 def _check_section(section: Line, findings: Findings) -> None:
     heading = section.words[0]
     if heading not in SECTIONS:
-        hint = suggestion(heading, SECTIONS, "if it belongs to a section, indent it deeper")
+        hint = findings.hint(heading, SECTIONS, "if it belongs to a section, indent it deeper")
         findings.error(section.number, f"GVGAI drops the unknown section {quote(heading)}{hint}")
     elif heading != "SpriteSet":
         for line in section.children:

@@ -52,6 +52,7 @@ class SpriteSet:
 
         self.faults: dict[int, list[Fault]] = defaultdict(list)
         self.hints: list[Hint] = []
+        self._ignored: set[tuple[str, int]] = set()
         self.types = tuple(self._build(name, index) for name, index in self.indexes.items())
 
     def line_of(self, index: int) -> int:
@@ -59,7 +60,7 @@ class SpriteSet:
 
     def unknown(self, name: str) -> str:
         """What to say of a name that no type has."""
-        hint = suggestion(name, self.indexes, "define it in the SpriteSet")
+        hint = self.findings.hint(name, self.indexes, "define it in the SpriteSet")
         return f"there is no sprite type {quote(name)}{hint}"
 
     def _define(
@@ -126,13 +127,15 @@ class SpriteSet:
         values = Values(SpriteType, sprite_class.parameters, self.findings)
         values.fields.update(sprite_class.defaults)
         for word, (text, line) in node.settings.items():
-            # An inner node's parameters may well be meant for its descendants' class.
-            if word in sprite_class.parameters or not node.descendants:
-                values.read({word: text}, line, node.class_name)
+            if word not in sprite_class.parameters:
+                # An inner node's parameters may well be meant for its descendants' class.
+                if node.descendants or (word, line) in self._ignored:
+                    continue
+                self._ignored.add((word, line))
+            values.read({word: text}, line, node.class_name)
         fields = values.fields
         self._resolve_subjects(name, index, values)
         self._resolve_optional_names(values)
-        fields["static"] = fields.get("static", False) or fields.get("_only_active", False)
         fields["continuous"] = fields.get("_physics") == "CONT"
         fields.update(structure, category=_category(fields))
         invisible = fields.get("_invisible", (False,))[0]
@@ -190,6 +193,6 @@ def _category(fields: dict[str, Any]) -> Category:
         (Category.RESOURCE, fields.get("resource")),
         (Category.PORTAL, fields.get("_portal")),
         (Category.NPC, fields.get("_npc")),
-        (Category.IMMOVABLE, fields["static"]),
+        (Category.IMMOVABLE, fields.get("static")),
     )
     return next((category for category, holds in tests if holds), Category.MOVABLE)

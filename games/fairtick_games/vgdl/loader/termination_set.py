@@ -1,6 +1,6 @@
 """Reads the TerminationSet section."""
 
-from fairtick_games.findings import Findings, quote, suggestion
+from fairtick_games.findings import Findings, quote
 from fairtick_games.vgdl.definition import Ending
 from fairtick_games.vgdl.engine.codes import Termination
 from fairtick_games.vgdl.engine.layout import MAX_ENDINGS
@@ -39,7 +39,7 @@ def read_endings(sections: list[Line], sprites: SpriteSet, findings: Findings) -
 def _read_ending(line: Line, sprites: SpriteSet, findings: Findings) -> Ending | None:
     name = line.words[0]
     if name not in TERMINATIONS:
-        hint = suggestion(name, TERMINATIONS, "it may come from a fork of GVGAI")
+        hint = findings.hint(name, TERMINATIONS, "it may come from a fork of GVGAI")
         findings.error(line.number, f"there is no termination {quote(name)}{hint}")
         return None
     termination, parameters = TERMINATIONS[name]

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from fairtick_games.findings import Findings, quote, suggestion
+from fairtick_games.findings import Findings, quote
 from fairtick_games.vgdl.definition import Data
+from fairtick_games.vgdl.looks import COLORS
 
 Reader = Callable[[str], Any]
 """Turns a value's text into the value, or raises ValueError with what was expected."""
@@ -33,8 +34,12 @@ def whole(text: str) -> int:
     return int(text)
 
 
+def _match_real(text: str) -> re.Match[str] | None:
+    return _REAL.fullmatch(text) if len(text) <= _MAX_NUMBER_LENGTH else None
+
+
 def real(text: str) -> float:
-    match = len(text) <= _MAX_NUMBER_LENGTH and _REAL.fullmatch(text)
+    match = _match_real(text)
     if not match:
         raise ValueError("a number, with a point for decimals")
     return float(match[1])
@@ -59,6 +64,13 @@ def physics(text: str) -> str:
     return text
 
 
+def type_name(text: str) -> str:
+    constant = text in (*COLORS, "GRID", "CONT") or text.removeprefix("D") in _DIRECTIONS
+    if constant or text in _DIRECTIONS or _match_real(text) or text.lower() in ("true", "false"):
+        raise ValueError("a name that GVGAI does not take for a number or constant")
+    return text
+
+
 def counter_changes(text: str) -> tuple[int, ...]:
     if "," not in text:
         raise ValueError("a list with a comma, such as 1,0")
@@ -78,9 +90,10 @@ _BY_FIELD: dict[str, Reader | Entries] = {
     **dict.fromkeys(("hidden", "winners", "_invisible"), Entries(truth, False)),
     **dict.fromkeys(("score", "score_if_killed"), Entries(whole, 0)),
     **dict.fromkeys(("counter", "counter_else"), counter_changes),
-    **dict.fromkeys(("_only_active", "_portal", "_npc", "_singleton"), truth),
+    **dict.fromkeys(("_portal", "_npc", "_singleton"), truth),
     **dict.fromkeys(("_use_counter", "_compare"), truth),
     **dict.fromkeys(("_repeat", "_next_execution"), whole),
+    **dict.fromkeys(("_", "_color"), str),
     "_physics": physics,
     "_scale": real,
 }
@@ -101,7 +114,7 @@ class Values:
         for word, text in settings.items():
             name = self.parameters.get(word)
             if name is None:
-                hint = suggestion(word, self.parameters)
+                hint = self.findings.hint(word, self.parameters)
                 self.findings.warn(line, f"{owner} ignores the parameter {quote(word)}{hint}")
                 continue
             try:
@@ -112,7 +125,7 @@ class Values:
 
     def _convert(self, name: str, text: str, word: str, line: int) -> Any:
         declared = self.model.model_fields.get(name)
-        reader = _BY_FIELD.get(name) or _BY_TYPE.get(declared and declared.annotation, str)
+        reader = _BY_FIELD.get(name) or _BY_TYPE.get(declared and declared.annotation, type_name)
         if not isinstance(reader, Entries):
             return reader(text)
         entries = []

@@ -89,7 +89,7 @@ def _play(
 
 def _stop_unless_finished(run: "StoredRun") -> None:
     if run.status != "finished":
-        say(f"The run is {run.status}: {run.planned - run.played} matches have no result.")
+        say(f"The run is {run.status}: {run.played} of {run.planned} matches have a result.")
         raise typer.Exit(1)
 
 

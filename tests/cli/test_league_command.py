@@ -98,10 +98,19 @@ while len(open({str(starts)!r}).readlines()) > 2 and not os.path.exists({str(gat
     assert fairtick_json("league", "list")[0]["run"] == 1
 
 
-def test_a_match_that_keeps_killing_its_worker_leaves_the_league_incomplete(tmp_path):
-    agents = [write_agent(tmp_path, "fatal", "os._exit(9)"), "idle"]
+@pytest.mark.parametrize("way_out", ["os._exit(1)", "os.abort()", "raise KeyboardInterrupt"])
+def test_an_agent_that_takes_down_its_counted_match_forfeits_it(tmp_path, way_out):
+    agents = [write_agent(tmp_path, "quitter", way_out), "idle"]
+    board = fairtick_json("league", "run", write_league(tmp_path, agents=agents, levels=[0]))
+    rows = [(row["agent"], row["matches"], row["forfeits"]) for row in board["standings"]]
+    assert rows == [("idle", 1, 0), ("quitter", 1, 1)]
+    fairtick("replay", "verify", "spring")
+
+
+def test_a_match_whose_worker_keeps_being_killed_leaves_the_league_incomplete(tmp_path):
+    agents = [write_agent(tmp_path, "fatal", "os.kill(os.getpid(), 9)"), "idle"]
     done = fairtick("league", "run", write_league(tmp_path, agents=agents, levels=[0]), code=1)
-    assert done.stderr.count("The worker died with exit code 9") == 3
+    assert done.stderr.count("The worker died with exit code -9") == 3
     assert "incomplete: 1 of 2 matches" in done.stdout
 
 

@@ -14,6 +14,7 @@ import fairtick_games
 from fairtick import Budget, chance
 from fairtick.player import Player
 from fairtick.protocol import CountedClock, Figures
+from fairtick_server.playing.slots import leave_will
 from fairtick_server.playing.spec import MatchRecord, MatchSpec, Trace, record_of
 from fairtick_server.referee.match import Match
 
@@ -26,7 +27,9 @@ class _Hung(BaseException):
 
 
 def play_counted(spec: MatchSpec, clock: CountedClock) -> MatchRecord:
-    match = Match(fairtick_games.from_definition(spec.level.definition), spec.key, clock=None)
+    match = _match_of(spec)
+    if len(spec.agents) == 1:  # of two, nobody could tell which was to blame
+        leave_will(_record_crash)
     seats = [_CountedSeat(spec, clock, match, index) for index in range(len(spec.agents))]
     # Agents that use Python's or NumPy's global generator are repeatable too.
     random.seed(chance.agent_seed(spec.key, 0))
@@ -41,6 +44,17 @@ def play_counted(spec: MatchSpec, clock: CountedClock) -> MatchRecord:
         if seat.player:
             record.figures = Figures.model_validate_json(seat.player.figures())
     return record_of(spec, match, [seat.trace for seat in seats])
+
+
+def _match_of(spec: MatchSpec) -> Match:
+    return Match(fairtick_games.from_definition(spec.level.definition), spec.key, clock=None)
+
+
+def _record_crash(exit_code: int, spec: MatchSpec) -> MatchRecord:
+    """The agent took its worker down, and its moves and log with it."""
+    match = _match_of(spec)
+    match.forfeit(0, "crashed", f"ended its process with code {exit_code}")
+    return record_of(spec, match, [Trace(exit_code=exit_code)])
 
 
 class _CountedSeat:
@@ -68,7 +82,7 @@ class _CountedSeat:
         except _Hung:
             self._log_traceback()
             match.forfeit(self._index, "disqualified", "never answered")
-        except (Exception, SystemExit) as error:
+        except BaseException as error:  # a worker gets no Ctrl-C, so even that is the agent's
             self._log_traceback()
             match.forfeit(self._index, "crashed", f"raised {type(error).__name__}")
         else:

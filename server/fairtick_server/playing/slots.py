@@ -3,21 +3,35 @@
 import multiprocessing
 import multiprocessing.util
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from queue import LifoQueue
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from fairtick.errors import FairtickError
 from fairtick_server.playing.lifeline import die_with_parent
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+_Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 # Not forked: a referee must inherit no database connection, thread or large heap.
 _PROCESSES = multiprocessing.get_context("spawn")
+_ENDED_FROM_OUTSIDE = (None, -signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP)
+_to_parent: Connection | None = None
+
+
+class _Will(NamedTuple):
+    executor: Callable[..., Any]
+
+
+def leave_will(executor: Callable[..., Any]) -> None:
+    """If this worker now exits or crashes, its call yields `executor(exit_code, *arguments)`."""
+    if _to_parent:
+        _to_parent.send(_Will(executor))
 
 
 class WorkerError(FairtickError):
@@ -58,7 +72,7 @@ class Slots(ThreadPoolExecutor):
             slot.close()
         super().shutdown(wait)
 
-    def _call(self, call: object) -> Any:
+    def _call(self, call: _Call) -> Any:
         slot = self._idle.get()
         try:
             return slot.call(call)
@@ -74,13 +88,17 @@ class _Slot:
         self._closed = False
         self._worker: tuple[multiprocessing.context.SpawnProcess, Connection] | None = None
 
-    def call(self, call: object) -> Any:
-        connection = self._connect()
+    def call(self, call: _Call) -> Any:
+        connection, will = self._connect(), None
         try:
             connection.send(call)
-            result = connection.recv()
+            while isinstance(result := connection.recv(), _Will):
+                will = result
         except (EOFError, OSError):
-            raise WorkerError(f"The worker died with exit code {self._kill()}.") from None
+            exit_code = self._kill()
+            if will and exit_code not in _ENDED_FROM_OUTSIDE:
+                return will.executor(exit_code, *call[1])
+            raise WorkerError(f"The worker died with exit code {exit_code}.") from None
         if isinstance(result, WorkerError):
             raise result
         return result
@@ -115,6 +133,8 @@ class _Slot:
 
 
 def _work(connection: Connection) -> None:
+    global _to_parent
+    _to_parent = connection
     die_with_parent()
     os.dup2(2, 1)  # the command's own standard output may be JSON
     while True:

@@ -13,6 +13,7 @@ import numba
 import platformdirs
 from numba import types
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 
 from fairtick_games.core.lowering import numba_type
@@ -74,6 +75,12 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        # Numba would first import its whole compiler, and SciPy, which doubles a warm start.
+        return self._load_overload(signature, target_context)
+
+
 def _source_folders(module: str) -> set[Path]:
     """The folders of a module and of all the Fairtick code that it reaches through its imports."""
     reached, waiting = {module, __name__}, [module]
@@ -115,7 +122,7 @@ class Entry(Generic[Parameters, Result]):
         ):
             users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             try:
-                dispatcher.enable_caching()
+                dispatcher._cache = _Cache(self._function)
             finally:
                 numba.config.CACHE_DIR = users_folder
             dispatcher.compile(_signature(self._function))

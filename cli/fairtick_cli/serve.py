@@ -21,7 +21,7 @@ def serve(
 def serve_page(path: str, host: str, port: int, workers: int | None) -> None:
     """Serve everything, and point the user to `path`."""
     from fairtick_server import app
-    from fairtick_server.admin import token_path
+    from fairtick_server.accounts.admin import token_path
     from fairtick_server.playing.slots import available_cores
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

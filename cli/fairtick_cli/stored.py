@@ -13,9 +13,9 @@ def league_name(name_or_file: str) -> str:
     path = Path(name_or_file)
     if path.suffix != ".toml" or not path.exists():
         return name_or_file
-    from fairtick_server.leagues.file import LeagueSource
+    from fairtick_server.leagues.file import LeagueFile, LeagueSource
 
-    return LeagueSource.read(path).parse().name
+    return LeagueSource.read(path).parse(LeagueFile).name
 
 
 def open_run(league: str, number: int | None) -> tuple["Engine", "StoredRun"]:

@@ -1,16 +1,17 @@
-"""A client for a Fairtick server's leagues, results and practice matches."""
+"""A client for a Fairtick server's leagues, competitions and practice matches."""
 
-from collections.abc import Iterator
-from typing import Any, Self, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
+from fairtick.competitions import Account, Allowance, Competition, Enrolment, Grade, Identity, IssuedToken, Submission, SubmissionKind, SubmissionReport
 from fairtick.errors import ServerError
 from fairtick.replay import Replay
 from fairtick.replies import body_of
-from fairtick.results import Leaderboard, MatchPage, MatchResult, Practice, Run, RunRecord
+from fairtick.results import Estimate, Leaderboard, MatchPage, MatchResult, MoveTimes, Practice, Rematch, Run, RunRecord
 
 Parsed = TypeVar("Parsed")
 
@@ -31,43 +32,143 @@ class Client:
 
     def leagues(self) -> list[Run]:
         """The latest run of every league."""
-        return self._parse(list[Run], self._request("GET", "leagues"))
+        return self._get(list[Run], "leagues")
 
     def run(self, league: str, run: int | None = None) -> RunRecord:
-        return self._parse(RunRecord, self._about(league, "", run=run))
+        return self._get(RunRecord, "leagues", league, run=run)
 
     def leaderboard(self, league: str, run: int | None = None) -> Leaderboard:
-        return self._parse(Leaderboard, self._about(league, "/leaderboard", run=run))
+        return self._get(Leaderboard, "leagues", league, "leaderboard", run=run)
 
     def matches(self, league: str, run: int | None = None, **filters: Any) -> Iterator[MatchResult]:
         """Every played match, filtered by `agent`, `game`, `level`, `outcome` or `ending`."""
         run = run or self.run(league).run  # so that a new run cannot slip in between two pages
         after: int | None = 0
         while after is not None:
-            body = self._about(league, "/matches", run=run, after=after, **filters)
-            page = self._parse(MatchPage, body)
+            query = {"run": run, "after": after, **filters}
+            page = self._get(MatchPage, "leagues", league, "matches", **query)
             yield from page.matches
             after = page.next
 
     def replay(self, match: int) -> Replay:
-        return Replay.from_bytes(self._request("GET", f"matches/{match}/replay"))
+        return Replay.from_bytes(self._request("GET", "matches", match, "replay"))
 
-    def launch(self, league_file: str) -> Run:
-        """Queue a league, given as the text of its file. Needs the admin token."""
-        return self._parse(Run, self._request("POST", "leagues", content=league_file))
+    def logs(self, match: int) -> list[str | None]:
+        """For each seat; None for another team's."""
+        return self._get(list[str | None], "matches", match, "logs")
+
+    def times(self, match: int) -> list[MoveTimes]:
+        return self._get(list[MoveTimes], "matches", match, "times")
+
+    def rematches(self, league: str, run: int | None = None) -> list[Rematch]:
+        return self._get(list[Rematch], "leagues", league, "rematches", run=run)
 
     def practice(self, game: str, **options: Any) -> Practice:
         """Open a practice match, with an optional `level`, `max_ticks` and `clock`."""
-        body = self._request("POST", "practice", json={"game": game, **options})
-        return self._parse(Practice, body)
+        return self._post(Practice, "practice", json={"game": game, **options})
 
-    def _about(self, league: str, path: str, **query: Any) -> bytes:
-        params = {name: value for name, value in query.items() if value is not None}
-        return self._request("GET", f"leagues/{quote(league, safe='')}{path}", params=params)
+    def competitions(self) -> list[Competition]:
+        return self._get(list[Competition], "competitions")
 
-    def _request(self, method: str, path: str, **options: Any) -> bytes:
+    def competition(self, name: str) -> Competition:
+        return self._get(Competition, "competitions", name)
+
+    # For contestants.
+
+    def identity(self) -> Identity:
+        return self._get(Identity, "me")
+
+    def allowance(self, competition: str, kind: SubmissionKind) -> Allowance:
+        """Raises the refusal that an upload would meet now."""
+        return self._get(Allowance, "competitions", competition, "allowance", kind=kind)
+
+    def submit(
+        self, competition: str, kind: SubmissionKind, content: bytes | Iterable[bytes]
+    ) -> Submission:
+        """Upload an agent. `content` may be an open file, or any other source of chunks."""
+        path = ("competitions", competition, "submissions")
+        return self._post(Submission, *path, query={"kind": kind}, content=content)
+
+    def submissions(self, competition: str, team: str | None = None) -> list[Submission]:
+        return self._get(list[Submission], "competitions", competition, "submissions", team=team)
+
+    def submission(self, number: int) -> SubmissionReport:
+        return self._get(SubmissionReport, "submissions", number)
+
+    def enter(self, number: int) -> Submission:
+        return self._post(Submission, "submissions", number, "enter")
+
+    # For admins.
+
+    def estimate(self, league_file: str | bytes) -> Estimate:
+        return self._post(Estimate, "leagues", "estimate", content=league_file)
+
+    def launch(self, league_file: str | bytes) -> Run:
+        """Queue a league, given as the content of its file."""
+        return self._post(Run, "leagues", content=league_file)
+
+    def control(
+        self, league: str, action: Literal["pause", "resume", "cancel"], run: int | None = None
+    ) -> Run:
+        return self._post(Run, "leagues", league, action, query={"run": run})
+
+    def play_again(
+        self, league: str, matches: list[int], reason: str, run: int | None = None
+    ) -> Run:
+        wanted = {"matches": matches, "reason": reason}
+        return self._post(Run, "leagues", league, "rematches", query={"run": run}, json=wanted)
+
+    def apply(self, competition_file: str | bytes) -> Competition:
+        """Create or update a competition, given as the content of its file."""
+        return self._post(Competition, "competitions", content=competition_file)
+
+    def enrol(self, competition: str, roster: str | bytes) -> Enrolment:
+        return self._post(Enrolment, "competitions", competition, "roster", content=roster)
+
+    def estimate_phase(self, competition: str, phase: str) -> Estimate:
+        return self._get(Estimate, "competitions", competition, "phases", phase, "estimate")
+
+    def close_phase(self, competition: str, phase: str) -> Competition:
+        return self._post(Competition, "competitions", competition, "phases", phase, "close")
+
+    def reveal_phase(self, competition: str, phase: str) -> Competition:
+        return self._post(Competition, "competitions", competition, "phases", phase, "reveal")
+
+    def grades(self, competition: str, phase: str | None = None) -> list[Grade]:
+        return self._get(list[Grade], "competitions", competition, "grades", phase=phase)
+
+    def grades_csv(self, competition: str, phase: str | None = None) -> bytes:
+        query = {"phase": phase, "format": "csv"}
+        return self._request("GET", "competitions", competition, "grades", query=query)
+
+    def reject(self, number: int, reason: str) -> Submission:
+        return self._post(Submission, "submissions", number, "reject", json={"reason": reason})
+
+    def accounts(self) -> list[Account]:
+        return self._get(list[Account], "accounts")
+
+    def add_admin(self, name: str) -> IssuedToken:
+        return self._post(IssuedToken, "admins", json={"name": name})
+
+    def replace_token(self, account: str) -> IssuedToken:
+        return self._post(IssuedToken, "accounts", account, "token")
+
+    def revoke_token(self, account: str) -> None:
+        self._request("DELETE", "accounts", account, "token")
+
+    def _get(self, shape: type[Parsed], *path: str | int, **query: Any) -> Parsed:
+        return self._parse(shape, self._request("GET", *path, query=query))
+
+    def _post(self, shape: type[Parsed], *path: str | int, **options: Any) -> Parsed:
+        return self._parse(shape, self._request("POST", *path, **options))
+
+    def _request(
+        self, method: str, *path: str | int, query: dict[str, Any] | None = None, **options: Any
+    ) -> bytes:
+        url = "/".join([self._url, "api/v1", *(quote(str(part), safe="") for part in path)])
+        params = {name: value for name, value in (query or {}).items() if value is not None}
         try:
-            return body_of(self._http.request(method, f"{self._url}/api/v1/{path}", **options))
+            return body_of(self._http.request(method, url, params=params, **options))
         except (httpx.TransportError, httpx.InvalidURL) as error:
             raise ServerError(f"Cannot reach {self._url}: {error}") from error
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from fairtick.protocol import ClockRules, CountedClock
 from fairtick.replay import SeatResult
 
-RunStatus = Literal["queued", "running", "paused", "finished", "incomplete"]
+RunStatus = Literal["queued", "running", "paused", "cancelled", "finished", "incomplete"]
 RankingName = Literal["gvgai", "hypervolume", "pareto-points"]
 Interval = tuple[float, float]
 
@@ -67,6 +67,32 @@ class MatchResult(BaseModel):
 class MatchPage(BaseModel):
     matches: list[MatchResult]
     next: int | None = Field(description="Pass it as `after` to get the next page")
+
+
+class MoveTimes(BaseModel):
+    """What one seat was charged."""
+
+    charged: list[float] = Field(description="For each tick: milliseconds, or forward-model calls")
+    late_ticks: list[int]
+
+
+class Rematch(BaseModel):
+    """A result that was set aside so that its match would be played again."""
+
+    result: MatchResult
+    attempt: int = Field(description="Pass it to get the old replay and logs")
+    requested_by: str
+    requested_at: datetime
+    reason: str
+
+
+class Estimate(BaseModel):
+    """How long a league would take on an otherwise idle runner."""
+
+    matches: int
+    workers: int
+    seconds: float = Field(description="If levels last as long as they have in earlier leagues")
+    longest_seconds: float = Field(description="If every match reaches its last tick")
 
 
 class Tally(BaseModel):

@@ -1,4 +1,4 @@
-"""The main server: the API, practice matches, and the league runner."""
+"""The main server: the API, practice matches, the league runner and the competitions' host."""
 
 import socket
 import threading
@@ -11,7 +11,10 @@ from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 
 from fairtick.errors import FairtickError
-from fairtick_server.admin import admin_token
+from fairtick_server.accounts import routes as accounts
+from fairtick_server.accounts.admin import address_path, admin_token
+from fairtick_server.competitions import routes as competitions
+from fairtick_server.competitions.host import host_competitions
 from fairtick_server.leagues import routes as leagues
 from fairtick_server.leagues.runner import play_queue
 from fairtick_server.matches import routes as matches
@@ -20,6 +23,7 @@ from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
 from fairtick_server.rankings import routes as rankings
 from fairtick_server.referee.routes import referee_router
 from fairtick_server.storage.database import open_database
+from fairtick_server.submissions import routes as submissions
 from fairtick_server.web import create_api
 
 API = "/api/v1"
@@ -33,18 +37,24 @@ def create_app(workers: int) -> FastAPI:
     async def running_leagues(_: FastAPI) -> AsyncIterator[None]:
         stop = threading.Event()
         runner = threading.Thread(target=play_queue, args=(database, workers, stop), daemon=True)
+        host = threading.Thread(target=host_competitions, args=(database, stop), daemon=True)
         runner.start()
+        host.start()
         yield
+        address_path().unlink(missing_ok=True)
         stop.set()
         runner.join()
+        host.join(2)  # it may be loading an image, which the next start does again
         database.dispose()
 
     app = create_api(title="Fairtick", version=version("fairtick"), lifespan=running_leagues)
     app.state.database = database
     app.state.admin_token = admin_token()
+    app.state.workers = workers
+    app.state.uploading = set()
     app.state.lobby = Lobby()
     app.include_router(referee_router(app.state.lobby.find_seat))
-    for feature in (leagues, rankings, matches, practice):
+    for feature in (leagues, rankings, matches, practice, accounts, competitions, submissions):
         app.include_router(feature.router, prefix=API)
 
     @app.get("/", include_in_schema=False)
@@ -63,7 +73,9 @@ def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise FairtickError(f"Cannot listen: {error.strerror}. Try another --port.") from None
-    announce(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}")
+    url = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
+    address_path().write_text(url)
+    announce(url)
     config = uvicorn.Config(
         app,
         ws="none",

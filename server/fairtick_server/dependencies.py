@@ -1,15 +1,17 @@
 """What routes ask for by annotation."""
 
 import secrets
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
+from pydantic import BaseModel
 from sqlalchemy import Engine
 
-from fairtick_server.errors import UnauthorizedError
+from fairtick_server.accounts.tokens import FILE_ADMIN, PUBLIC, Caller, holder_of
+from fairtick_server.errors import ForbiddenError, UnauthorizedError
 from fairtick_server.leagues.runs import StoredRun, find_run
 from fairtick_server.matches.queries import MAX_ID
-from fairtick_server.web import bearer_token
+from fairtick_server.web import MAX_MESSAGE_BYTES, bearer_token, read_message
 
 
 async def _database(request: Request) -> Engine:
@@ -17,19 +19,41 @@ async def _database(request: Request) -> Engine:
     return database
 
 
-async def _is_admin(request: Request) -> bool:
-    expected: str = request.app.state.admin_token
-    return secrets.compare_digest(bearer_token(request).encode(), expected.encode())
+async def _workers(request: Request) -> int:
+    workers: int = request.app.state.workers
+    return workers
 
 
 Database = Annotated[Engine, Depends(_database)]
-IsAdmin = Annotated[bool, Depends(_is_admin)]
+Workers = Annotated[int, Depends(_workers)]
 RunNumber = Annotated[int | None, Query(ge=1, le=MAX_ID, description="By default, the latest")]
 
 
-async def require_admin(is_admin: IsAdmin) -> None:
-    if not is_admin:
-        raise UnauthorizedError("This needs the admin token: `Authorization: Bearer ...`.")
+def _asker(request: Request, database: Database) -> Caller:
+    token = bearer_token(request)
+    if secrets.compare_digest(token.encode(), request.app.state.admin_token.encode()):
+        return FILE_ADMIN
+    return holder_of(database, token) if token else PUBLIC
+
+
+Asker = Annotated[Caller, Depends(_asker)]
+
+
+async def _signed_in(asker: Asker) -> Caller:
+    if asker.role is None:
+        raise UnauthorizedError("This needs a token: `Authorization: Bearer ...`.")
+    return asker
+
+
+SignedIn = Annotated[Caller, Depends(_signed_in)]
+
+
+async def _require_admin(asker: SignedIn) -> None:
+    if not asker.is_admin:
+        raise ForbiddenError("This is for admins only.")
+
+
+ADMINS_ONLY = [Depends(_require_admin)]
 
 
 def _named_run(database: Database, league: str, run: RunNumber = None) -> StoredRun:
@@ -37,3 +61,12 @@ def _named_run(database: Database, league: str, run: RunNumber = None) -> Stored
 
 
 NamedRun = Annotated[StoredRun, Depends(_named_run)]
+
+
+def message(model: type[BaseModel], limit: int = MAX_MESSAGE_BYTES) -> Any:
+    """The body as `model`. Unlike with FastAPI's own, it is bounded, and read after the token."""
+
+    async def read(request: Request) -> BaseModel:
+        return await read_message(request, model, limit)
+
+    return Depends(read)

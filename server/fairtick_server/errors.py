@@ -16,12 +16,20 @@ class UnauthorizedError(RefusalError):
     status, code = 401, "unauthorized"
 
 
+class ForbiddenError(RefusalError):
+    status, code = 403, "forbidden"
+
+
 class WithheldError(RefusalError):
     status, code = 403, "withheld"
 
 
 class NotFoundError(RefusalError):
     status, code = 404, "not_found"
+
+
+class ConflictError(RefusalError):
+    status, code = 409, "conflict"
 
 
 class OutOfOrderError(RefusalError):
@@ -53,3 +61,11 @@ class InvalidError(RefusalError):
 
 class BusyError(RefusalError):
     status, code = 429, "busy"
+
+
+class QuotaError(RefusalError):
+    status, code = 429, "quota"
+
+
+class UnavailableError(RefusalError):
+    status, code = 503, "unavailable"

@@ -1,6 +1,7 @@
 """What all routes share: bounded request bodies, bearer tokens and the one shape of a refusal."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import AsyncIterator, Sequence
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -16,6 +17,8 @@ from fairtick_server.errors import InvalidError, RefusalError, TooLargeError
 Message = TypeVar("Message", bound=BaseModel)
 
 MAX_MESSAGE_BYTES = 4096
+STALL_SECONDS = 60
+_CUT_OFF = "The connection closed before the body ended."
 
 
 def create_api(**options: Any) -> FastAPI:
@@ -41,6 +44,18 @@ def create_api(**options: Any) -> FastAPI:
     return app
 
 
+async def body_chunks(request: Request) -> AsyncIterator[bytes]:
+    """For a long body. One that stalls is refused, so that it holds nothing for ever."""
+    chunks = request.stream()
+    try:
+        while chunk := await asyncio.wait_for(anext(chunks, b""), STALL_SECONDS):
+            yield chunk
+    except TimeoutError:
+        raise InvalidError(f"The body stalled for {STALL_SECONDS} s.") from None
+    except ClientDisconnect:
+        raise InvalidError(_CUT_OFF) from None
+
+
 async def read_body(request: Request, limit: int) -> bytes:
     body = bytearray()
     try:
@@ -49,7 +64,7 @@ async def read_body(request: Request, limit: int) -> bytes:
             if len(body) > limit:
                 raise TooLargeError(f"The body may have {limit:,} bytes at most.")
     except ClientDisconnect:
-        raise InvalidError("The connection closed before the body ended.") from None
+        raise InvalidError(_CUT_OFF) from None
     return bytes(body)
 
 
@@ -66,6 +81,11 @@ async def read_message(
 def documented_body(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI entry for a body that a route reads with `read_message`."""
     return {"requestBody": {"content": {"application/json": {"schema": model.model_json_schema()}}}}
+
+
+def documented_file(media_type: str) -> dict[str, Any]:
+    """The OpenAPI entry for a body that is a file's content."""
+    return {"requestBody": {"content": {media_type: {"schema": {"type": "string"}}}}}
 
 
 def bearer_token(request: Request) -> str:

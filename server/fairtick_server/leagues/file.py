@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -34,6 +34,7 @@ MAX_WEIGHT_VECTORS = 1000
 _MISTAKES_SHOWN = 10
 
 Place = tuple[str | int, ...]
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def check_name(name: str) -> str:
@@ -77,21 +78,23 @@ def _read_entry(value: Any) -> Any:
     return {"agent": value} if isinstance(value, str) else value
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Entry(_Strict):
+class Entry(Strict):
     agent: str
     name: str | None = None
     params: dict[str, Any] = {}
 
 
-class LeagueFile(_Strict):
-    name: Annotated[str, AfterValidator(_check_league_name)]
-    agents: list[Annotated[Entry, BeforeValidator(_read_entry)]] = Field(
-        min_length=1, max_length=MAX_ENTRANTS
-    )
+LeagueName = Annotated[str, AfterValidator(_check_league_name)]
+Entries = list[Annotated[Entry, BeforeValidator(_read_entry)]]
+
+
+class LeagueFile(Strict):
+    name: LeagueName
+    agents: Entries = Field(min_length=1, max_length=MAX_ENTRANTS)
     games: list[str] = Field(min_length=1, max_length=1000)
     levels: list[Annotated[int, Field(ge=0)]] | None = Field(None, min_length=1)
     repeats: int = Field(1, ge=1)
@@ -111,13 +114,14 @@ class LeagueFile(_Strict):
 
 
 class LeagueSource:
-    """A league file's text. It gathers mistakes, so that one run reports them all."""
+    """A league's or a competition's file. It gathers mistakes, so that one run reports them all."""
 
     def __init__(self, content: bytes, label: str) -> None:
         if len(content) > MAX_FILE_BYTES:
-            raise InvalidError(f"{label}: a league file may have {MAX_FILE_BYTES:,} bytes at most.")
+            raise InvalidError(f"{label}: the file may have {MAX_FILE_BYTES:,} bytes at most.")
         self._label = label
         self._mistakes: list[str] = []
+        self._table: Place = ()
         try:
             self._text = content.decode("utf-8-sig")
             self._data = tomllib.loads(self._text)
@@ -131,13 +135,22 @@ class LeagueSource:
         with path.open("rb") as file:
             return cls(file.read(MAX_FILE_BYTES + 1), str(path))
 
-    def parse(self) -> LeagueFile:
+    def parse(self, model: type[Model]) -> Model:
         try:
-            return LeagueFile.model_validate(self._data)
+            return model.model_validate(self._data)
         except ValidationError as error:
             for each in error.errors():
-                self.note(each["loc"], _describe(each))
+                self.note(each["loc"], _describe(each, model))
             raise self._error() from None
+
+    @contextmanager
+    def within(self, *table: str | int) -> Iterator[None]:
+        """In the block, places are relative to this table."""
+        self._table = table
+        try:
+            yield
+        finally:
+            self._table = ()
 
     @contextmanager
     def checking(self, *place: str | int) -> Iterator[None]:
@@ -148,6 +161,7 @@ class LeagueSource:
             self.note(place, str(error))
 
     def note(self, place: Place, message: str) -> None:
+        place = self._table + place
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)
         self._mistakes.append(f"{self._label}{self._line_of(place)}: {path[1:]}: {message}")
         if len(self._mistakes) == _MISTAKES_SHOWN:
@@ -186,10 +200,14 @@ def _first_word(item: Any) -> str:
     return rf"[\"']{re.escape(item)}[\"']" if isinstance(item, str) else re.escape(str(item))
 
 
-def _describe(error: ErrorDetails) -> str:
+def _describe(error: ErrorDetails, model: Any) -> str:
     if error["type"] == "extra_forbidden":
-        model = LeagueFile if len(error["loc"]) == 1 else Entry
-        return unknown_name("key", str(error["loc"][-1]), model.model_fields)
+        *table, key = error["loc"]
+        for part in filter(lambda part: isinstance(part, str), table):
+            model = model.model_fields[part].annotation
+            while get_args(model):  # down through lists and annotations
+                model = get_args(model)[0]
+        return unknown_name("key", str(key), model.model_fields)
     if error["type"] == "missing":
         return "this key is required."
     return error["msg"].removeprefix("Value error, ").rstrip(".") + "."

@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import islice, product
 
-from sqlalchemy import Connection, Engine, Table, func, insert, select, true, update
+from sqlalchemy import Connection, Engine, Table, func, insert, select, update
 
 from fairtick_games import RULES_VERSION
+from fairtick_server.errors import ConflictError
 from fairtick_server.leagues.plan import Plan
-from fairtick_server.storage.tables import entrants, leagues, levels, matches, runs, seats
+from fairtick_server.leagues.runs import ENDED, RunKind, revise
+from fairtick_server.playing.agents import AgentSpec
+from fairtick_server.storage.tables import entrants, leagues, levels, matches, phases, runs, seats
 
 _MATCHES_PER_INSERT = 20_000
 
@@ -19,19 +22,19 @@ def launch(database: Engine, plan: Plan, *, reuse_finished: bool = False) -> int
 
     With `reuse_finished`, a finished run of the plan will do, so a series of runs can be resumed.
     """
-    fingerprint = plan.fingerprint()
     with database.begin() as connection:
-        league_id = _locked_league(connection, plan.name)
+        league_id = locked_league(connection, plan.name)
+        if _belongs_to_a_competition(connection, league_id):
+            raise ConflictError(f"The name {plan.name!r} is taken by a competition.")
         run_id: int | None = connection.scalar(
             select(runs.c.id).where(
                 runs.c.league_id == league_id,
-                runs.c.fingerprint == fingerprint,
-                true() if reuse_finished else runs.c.status != "finished",
+                runs.c.fingerprint == plan.fingerprint(),
+                runs.c.status.not_in(["cancelled"] if reuse_finished else ENDED),
             )
         )
         if run_id is None:
-            run_id = _insert_run(connection, league_id, plan, fingerprint)
-            _insert_matches(connection, run_id, plan)
+            run_id = create_run(connection, league_id, plan)
         this_run = update(runs).where(runs.c.id == run_id)
         connection.execute(this_run.values(launched_at=datetime.now(UTC)))
         stopped = runs.c.status.in_(["paused", "incomplete"])
@@ -39,7 +42,8 @@ def launch(database: Engine, plan: Plan, *, reuse_finished: bool = False) -> int
     return run_id
 
 
-def _locked_league(connection: Connection, name: str) -> int:
+def locked_league(connection: Connection, name: str) -> int:
+    """The id of the league, which is made if need be."""
     # An update that changes nothing takes the lock, so that two launches make one run.
     lock = update(leagues).where(leagues.c.name == name).values(name=name).returning(leagues.c.id)
     create = insert(leagues).values(name=name).returning(leagues.c.id)
@@ -47,7 +51,13 @@ def _locked_league(connection: Connection, name: str) -> int:
     return league_id
 
 
-def _insert_run(connection: Connection, league_id: int, plan: Plan, fingerprint: str) -> int:
+def _belongs_to_a_competition(connection: Connection, league_id: int) -> bool:
+    phase = select(phases.c.id).where(phases.c.league_id == league_id)
+    checks = select(runs.c.id).where(runs.c.league_id == league_id, runs.c.kind == "checks")
+    return bool(connection.scalar(phase) or connection.scalar(checks))
+
+
+def create_run(connection: Connection, league_id: int, plan: Plan, kind: RunKind = "league") -> int:
     earlier = connection.scalar(
         select(func.max(runs.c.number)).where(runs.c.league_id == league_id)
     )
@@ -55,8 +65,9 @@ def _insert_run(connection: Connection, league_id: int, plan: Plan, fingerprint:
     run = insert(runs).values(
         league_id=league_id,
         number=(earlier or 0) + 1,
-        status="queued",
-        fingerprint=fingerprint,
+        kind=kind,
+        status="finished",  # until it has entrants
+        fingerprint=plan.fingerprint(),
         seed=secrets.token_hex(32) if plan.seed is None else plan.seed,
         rules_version=RULES_VERSION,
         conditions=plan.conditions.model_dump(),
@@ -64,41 +75,42 @@ def _insert_run(connection: Connection, league_id: int, plan: Plan, fingerprint:
         weights=plan.weights,
         ranking=plan.ranking,
         environments=[],
-        planned=plan.matches,
+        planned=0,
         played=0,
         created_at=now,
         launched_at=now,
     )
     run_id: int = connection.execute(run.returning(runs.c.id)).scalar_one()
+    rows = [
+        {"game": each.game, "level": each.level, "spec": each.model_dump()} for each in plan.levels
+    ]
+    _add(connection, run_id, levels, rows)
+    add_entrants(connection, run_id, plan.entrants)
     return run_id
 
 
-def _insert_matches(connection: Connection, run_id: int, plan: Plan) -> None:
-    def add(table: Table, rows: Sequence[Mapping[str, object]]) -> list[int]:
-        """Insert rows of this run, and return their ids in order."""
-        last_id = connection.scalar(select(func.max(table.c.id))) or 0
-        connection.execute(insert(table).values(run_id=run_id), rows)
-        new = select(table.c.id).where(table.c.run_id == run_id, table.c.id > last_id)
-        return list(connection.scalars(new.order_by(table.c.id)))
-
-    entrant_ids = add(
-        entrants,
-        [{"name": each.name, "spec": each.model_dump(mode="json")} for each in plan.entrants],
-    )
-    level_ids = add(
-        levels,
-        [
-            {"game": each.game, "level": each.level, "spec": each.model_dump()}
-            for each in plan.levels
-        ],
-    )
+def add_entrants(
+    connection: Connection, run_id: int, agents: Sequence[AgentSpec], *, ranked: bool = True
+) -> list[int]:
+    """Add entrants to a run, with all their matches. Returns their ids."""
+    if not agents:
+        return []
+    repeats, weights = connection.execute(
+        select(runs.c.repeats, runs.c.weights).where(runs.c.id == run_id)
+    ).one()
+    level_ids = connection.scalars(
+        select(levels.c.id).where(levels.c.run_id == run_id).order_by(levels.c.id)
+    ).all()
+    rows = [
+        {"name": each.name, "spec": each.model_dump(mode="json"), "ranked": ranked}
+        for each in agents
+    ]
+    entrant_ids = _add(connection, run_id, entrants, rows)
     # Repeats outermost, so that the standings of a half-played run compare like with like.
-    schedule = product(range(plan.repeats), level_ids, plan.weights or [()], entrant_ids)
+    schedule = product(range(repeats), level_ids, weights or [None], entrant_ids)
     while batch := list(islice(schedule, _MATCHES_PER_INSERT)):
-        plays = [
-            {"repeat": each[0], "level_id": each[1], "weights": each[2] or None} for each in batch
-        ]
-        match_ids = add(matches, plays)
+        plays = [{"repeat": each[0], "level_id": each[1], "weights": each[2]} for each in batch]
+        match_ids = _add(connection, run_id, matches, plays)
         connection.execute(
             insert(seats),
             [
@@ -106,3 +118,15 @@ def _insert_matches(connection: Connection, run_id: int, plan: Plan) -> None:
                 for match_id, (*_, entrant_id) in zip(match_ids, batch, strict=True)
             ],
         )
+        revise(connection, run_id, planned=len(batch))
+    return entrant_ids
+
+
+def _add(
+    connection: Connection, run_id: int, table: Table, rows: Sequence[Mapping[str, object]]
+) -> list[int]:
+    """Insert rows of this run, and return their ids in order."""
+    last_id = connection.scalar(select(func.max(table.c.id))) or 0
+    connection.execute(insert(table).values(run_id=run_id), rows)
+    new = select(table.c.id).where(table.c.run_id == run_id, table.c.id > last_id)
+    return list(connection.scalars(new.order_by(table.c.id)))

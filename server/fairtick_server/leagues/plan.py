@@ -10,12 +10,14 @@ from pydantic import BaseModel
 import fairtick_games
 from fairtick.results import RankingName
 from fairtick_games import GameSource
-from fairtick_server.leagues.file import LeagueFile, LeagueSource, check_name
+from fairtick_server.leagues.file import Entry, LeagueFile, LeagueSource, check_name
 from fairtick_server.playing.agents import AgentSpec, resolve_agent
 from fairtick_server.playing.play import check_clock
 from fairtick_server.playing.spec import Conditions, LevelSpec
 
 MAX_MATCHES = 2_000_000
+SUBMISSION = "submission:"
+NO_SEED = "an entrant that knew the seed could foresee its chance; with submissions, leave it out."
 
 
 class Plan(BaseModel):
@@ -45,14 +47,18 @@ def plan_file(path: Path) -> Plan:
 
 def plan_league(source: LeagueSource, base: Path | None) -> Plan:
     """Raises `InvalidError` with the file's mistakes. With no `base`, it may name no path."""
-    league = source.parse()
+    return plan_of(source, source.parse(LeagueFile), base)
+
+
+def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan:
     entrants, games = _entrants(source, league, base), _games(source, league, base)
     source.raise_mistakes()  # before loading a game, which may have to compile its engine
 
     levels = []
     for name, (index, game) in games.items():
         with source.checking("games", index):
-            levels += [_level(game, name, each, league) for each in league.levels or game.levels]
+            numbers = league.levels or game.levels
+            levels += [level_of(game, name, each, league.max_ticks) for each in numbers]
     plan = Plan(
         name=league.name,
         entrants=entrants,
@@ -73,7 +79,7 @@ def _entrants(source: LeagueSource, league: LeagueFile, base: Path | None) -> li
     entrants: dict[str, AgentSpec] = {}
     for index, entry in enumerate(league.agents):
         with source.checking("agents", index):
-            agent = resolve_agent(entry.agent, base, name=entry.name, params=entry.params)
+            agent = _agent(entry, base)
             check_clock(agent, league.clock)
             if check_name(agent.name) in entrants:
                 raise ValueError(
@@ -81,7 +87,20 @@ def _entrants(source: LeagueSource, league: LeagueFile, base: Path | None) -> li
                     'Name one, as in { name = "other", agent = "..." }.'
                 )
             entrants[agent.name] = agent
+    if league.seed and any(entry.agent.startswith(SUBMISSION) for entry in league.agents):
+        source.note(("seed",), NO_SEED)
     return list(entrants.values())
+
+
+def _agent(entry: Entry, base: Path | None) -> AgentSpec:
+    if not entry.agent.startswith(SUBMISSION):
+        return resolve_agent(entry.agent, base, name=entry.name, params=entry.params)
+    from fairtick_server.submissions.queries import ready_agent
+
+    if entry.params:
+        raise ValueError("a submission takes no `params`.")
+    agent = ready_agent(entry.agent.removeprefix(SUBMISSION))
+    return agent.model_copy(update={"name": entry.name or agent.name})
 
 
 def _games(
@@ -131,9 +150,12 @@ def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) 
     return league.ranking or ("gvgai" if scalar else "hypervolume")
 
 
-def _level(source: GameSource, name: str, level: int, league: LeagueFile) -> LevelSpec:
-    game = source.load(level, max_ticks=league.max_ticks)
+def level_of(source: GameSource, name: str, level: int, max_ticks: int | None) -> LevelSpec:
+    game = source.load(level, max_ticks=max_ticks)
     if game.players != 1:
         raise ValueError(f"{name} has {game.players} players, and leagues are for one so far.")
-    files = {path.name: sha256(path.read_bytes()).hexdigest() for path in source.files(level)}
-    return LevelSpec.of(game, name, files)
+    return LevelSpec.of(game, name, file_hashes(source, level))
+
+
+def file_hashes(source: GameSource, level: int) -> dict[str, str]:
+    return {path.name: sha256(path.read_bytes()).hexdigest() for path in source.files(level)}

@@ -1,17 +1,27 @@
 from collections.abc import Sequence
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
-from fastapi.concurrency import run_in_threadpool
 
-from fairtick.results import Run, RunRecord
-from fairtick_server.dependencies import Database, IsAdmin, NamedRun, require_admin
+from fairtick.results import Estimate, Run, RunRecord
+from fairtick_server.competitions.secrecy import is_hidden_from
+from fairtick_server.dependencies import ADMINS_ONLY, Asker, Database, NamedRun, Workers
 from fairtick_server.leagues import runs
+from fairtick_server.leagues.estimate import estimate
 from fairtick_server.leagues.file import MAX_FILE_BYTES, LeagueSource
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_league
-from fairtick_server.web import read_body
+from fairtick_server.web import documented_file, read_body
 
 router = APIRouter(prefix="/leagues", tags=["leagues"])
+
+
+async def _sent_file(request: Request) -> LeagueSource:
+    return LeagueSource(await read_body(request, MAX_FILE_BYTES), "file")
+
+
+SentFile = Annotated[LeagueSource, Depends(_sent_file)]
+TOML_BODY = documented_file("application/toml")
 
 
 @router.get("")
@@ -20,26 +30,39 @@ def list_leagues(database: Database) -> Sequence[Run]:
     return runs.latest_runs(database)
 
 
-@router.post(
-    "",
-    status_code=202,
-    dependencies=[Depends(require_admin)],
-    openapi_extra={
-        "requestBody": {"content": {"application/toml": {"schema": {"type": "string"}}}}
-    },
-)
-async def launch_league(request: Request, database: Database) -> Run:
+@router.post("", status_code=202, dependencies=ADMINS_ONLY, openapi_extra=TOML_BODY)
+def launch_league(database: Database, source: SentFile) -> Run:
     """Queue the league file in the body, or resume its unfinished run."""
-    content = await read_body(request, MAX_FILE_BYTES)
+    return runs.get_run(database, launch(database, plan_league(source, base=None)))
 
-    def queue() -> Run:
-        plan = plan_league(LeagueSource(content, "league"), base=None)
-        return runs.get_run(database, launch(database, plan))
 
-    return await run_in_threadpool(queue)
+@router.post("/estimate", dependencies=ADMINS_ONLY, openapi_extra=TOML_BODY)
+def estimate_league(database: Database, source: SentFile, workers: Workers) -> Estimate:
+    """Check the league file in the body, and say how long it would take."""
+    return estimate(database, plan_league(source, base=None), workers)
 
 
 @router.get("/{league}")
-def get_league(database: Database, run: NamedRun, is_admin: IsAdmin) -> RunRecord:
+def get_league(database: Database, run: NamedRun, asker: Asker) -> RunRecord:
     """A run's progress, and all that is needed to repeat it."""
-    return runs.record_of(database, run, with_seed=is_admin or run.status == "finished")
+    record = runs.record_of(database, run, with_seed=asker.is_admin or not run.guards_keys)
+    if is_hidden_from(database, run, asker):
+        return record.model_copy(update={"levels": [], "weights": [], "seed": None})
+    return record
+
+
+@router.post("/{league}/pause", dependencies=ADMINS_ONLY)
+def pause_league(database: Database, run: NamedRun) -> Run:
+    return runs.control(database, run, "pause")
+
+
+@router.post("/{league}/resume", dependencies=ADMINS_ONLY)
+def resume_league(database: Database, run: NamedRun) -> Run:
+    """Queue a paused or incomplete run."""
+    return runs.control(database, run, "resume")
+
+
+@router.post("/{league}/cancel", dependencies=ADMINS_ONLY)
+def cancel_league(database: Database, run: NamedRun) -> Run:
+    """Stop a run for good. Its results are kept."""
+    return runs.control(database, run, "cancel")

@@ -1,19 +1,30 @@
 """Looking up runs, and changing their status."""
 
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
-from sqlalchemy import Engine, Table, select, update
+from sqlalchemy import Connection, Engine, Table, case, null, select, update
 
 from fairtick.errors import unknown_name
 from fairtick.results import LevelRecord, Run, RunRecord, RunStatus
-from fairtick_server.errors import NotFoundError
+from fairtick_server.errors import ConflictError, NotFoundError
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.spec import Conditions, LevelSpec
 from fairtick_server.storage.tables import entrants, leagues, levels, runs
 
 ACTIVE: tuple[RunStatus, ...] = ("queued", "running")
+ENDED: tuple[RunStatus, ...] = ("finished", "cancelled")
+
+RunKind = Literal["league", "ladder", "checks"]
+Control = Literal["pause", "resume", "cancel"]
+
+# From which statuses, to which.
+_CONTROLS: dict[Control, tuple[tuple[RunStatus, ...], RunStatus]] = {
+    "pause": ((*ACTIVE, "paused"), "paused"),
+    "resume": ((*ACTIVE, "paused", "incomplete"), "queued"),
+    "cancel": ((*ACTIVE, "paused", "incomplete", "cancelled"), "cancelled"),
+}
 
 _RUNS = select(runs, leagues.c.name.label("league"), runs.c.number.label("run")).join(leagues)
 
@@ -28,6 +39,19 @@ class StoredRun(Run):
     repeats: int = Field(exclude=True)
     weights: list[list[float]] = Field(exclude=True)
     environments: list[dict[str, Any]] = Field(exclude=True)
+    league_id: int = Field(exclude=True)
+    kind: RunKind = Field(exclude=True)
+    revision: int = Field(exclude=True)
+
+    @property
+    def grows(self) -> bool:
+        """Entrants join it after launch, so its matches cannot share keys."""
+        return self.kind != "league"
+
+    @property
+    def guards_keys(self) -> bool:
+        """Whether a played match's key may still be used for another."""
+        return not self.grows and self.status not in ENDED
 
 
 def get_run(database: Engine, run_id: int) -> StoredRun:
@@ -47,21 +71,67 @@ def find_run(database: Engine, league: str, number: int | None = None) -> Stored
 
 def latest_runs(database: Engine) -> list[StoredRun]:
     """The latest run of every league, by name."""
-    latest = {run.league: run for run in _read(database, _RUNS.order_by(runs.c.launched_at))}
+    query = _RUNS.where(runs.c.kind != "checks").order_by(runs.c.launched_at)
+    latest = {run.league: run for run in _read(database, query)}
     return [latest[name] for name in sorted(latest)]
 
 
-def next_active_run(database: Engine) -> StoredRun | None:
-    """The run that has waited longest. One that is `running` was cut off by a crash."""
-    query = _RUNS.where(runs.c.status.in_(ACTIVE)).order_by(runs.c.launched_at).limit(1)
-    return next(iter(_read(database, query)), None)
+def active_runs(database: Engine) -> list[StoredRun]:
+    """Oldest first. One that is `running` with no runner was cut off by a crash."""
+    return _read(database, _RUNS.where(runs.c.status.in_(ACTIVE)).order_by(runs.c.launched_at))
 
 
 def set_status(database: Engine, run: StoredRun, status: RunStatus, **values: Any) -> None:
     finished_at = datetime.now(UTC) if status == "finished" else None
-    change = update(runs).where(runs.c.id == run.id, runs.c.status != "finished")
+    change = update(runs).where(runs.c.id == run.id, runs.c.status.not_in(ENDED))
     with database.begin() as connection:
         connection.execute(change.values(status=status, finished_at=finished_at, **values))
+
+
+def start(database: Engine, run: StoredRun, environments: list[dict[str, Any]]) -> None:
+    change = update(runs).where(runs.c.id == run.id, runs.c.status.in_(ACTIVE))
+    with database.begin() as connection:
+        connection.execute(change.values(status="running", environments=environments))
+
+
+def conclude(database: Engine, run_id: int, revision: int) -> None:
+    """Mark a run as played out, unless it was stopped or given more matches since `revision`."""
+    whole = runs.c.played == runs.c.planned
+    change = update(runs).where(
+        runs.c.id == run_id, runs.c.revision == revision, runs.c.status.in_(ACTIVE)
+    )
+    change = change.values(
+        status=case((whole, "finished"), else_="incomplete"),
+        finished_at=case((whole, datetime.now(UTC)), else_=null()),
+    )
+    with database.begin() as connection:
+        connection.execute(change)
+
+
+def revise(connection: Connection, run_id: int, *, planned: int = 0, played: int = 0) -> None:
+    """Note a change to a run's entrants or results, and queue it if that gave it work."""
+    this_run = update(runs).where(runs.c.id == run_id)
+    counts = {"planned": runs.c.planned + planned, "played": runs.c.played + played}
+    connection.execute(this_run.values(revision=runs.c.revision + 1, **counts))
+    if planned or played:
+        idle = runs.c.status.in_(["finished", "incomplete"])
+        connection.execute(this_run.where(idle).values(status="queued", finished_at=None))
+
+
+def control(database: Engine, run: StoredRun, action: Control) -> StoredRun:
+    """Matches that are under way are played to their end, and count."""
+    if action == "cancel" and run.grows:
+        raise ConflictError("A ladder cannot be cancelled; pause it, or close its phase.")
+    before, after = _CONTROLS[action]
+    # A ladder that has caught up is finished only until the next submission.
+    allowed = (*before, "finished") if run.grows else before
+    change = update(runs).where(runs.c.id == run.id, runs.c.status.in_(allowed))
+    with database.begin() as connection:
+        changed = connection.execute(change.values(status=after, finished_at=None)).rowcount
+    run = get_run(database, run.id)
+    if not changed:
+        raise ConflictError(f"Cannot {action} {run.league}: run {run.run} is {run.status}.")
+    return run
 
 
 def entrants_of(database: Engine, run: StoredRun) -> dict[int, AgentSpec]:
@@ -78,7 +148,7 @@ def record_of(database: Engine, run: StoredRun, *, with_seed: bool) -> RunRecord
         clock=run.conditions.clock,
         repeats=run.repeats,
         weights=run.weights,
-        seed=run.seed if with_seed else None,
+        seed=run.seed if with_seed and not run.grows else None,
         entrants=[agent.record() for agent in entrants_of(database, run).values()],
         levels=[LevelRecord(**dict(level)) for level in levels_of(database, run).values()],
         environments=run.environments,

@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Engine, select
+from sqlalchemy import ColumnElement, Engine, FromClause, select
 
 from fairtick.protocol import Ending, Outcome
-from fairtick.replay import SeatResult
-from fairtick.results import MatchPage, MatchResult
+from fairtick.replay import Replay, SeatResult
+from fairtick.results import MatchPage, MatchResult, MoveTimes
 from fairtick_server.errors import NotFoundError
 from fairtick_server.storage.tables import (
     attempt_seats,
@@ -25,13 +25,18 @@ from fairtick_server.storage.tables import (
 MAX_ID = 2**31 - 1
 MAX_PAGE = 1000
 
-PLAYED_SEATS = (
-    matches.join(results)
-    .join(levels, levels.c.id == matches.c.level_id)
-    .join(attempts, attempts.c.id == results.c.attempt_id)
-    .join(attempt_seats, attempt_seats.c.attempt_id == attempts.c.id)
-    .join(seats, (seats.c.match_id == matches.c.id) & (seats.c.seat == attempt_seats.c.seat))
-    .join(entrants, entrants.c.id == seats.c.entrant_id)
+
+def _with_seats(attempted: FromClause) -> FromClause:
+    return (
+        attempted.join(levels, levels.c.id == matches.c.level_id)
+        .join(attempt_seats, attempt_seats.c.attempt_id == attempts.c.id)
+        .join(seats, (seats.c.match_id == matches.c.id) & (seats.c.seat == attempt_seats.c.seat))
+        .join(entrants, entrants.c.id == seats.c.entrant_id)
+    )
+
+
+PLAYED_SEATS = _with_seats(
+    matches.join(results).join(attempts, attempts.c.id == results.c.attempt_id)
 )
 """One row for each seat of each match that has a result."""
 
@@ -52,6 +57,9 @@ class Kept(NamedTuple):
     run_id: int
     replay: bytes
     logs: list[str]
+
+    def times(self) -> list[MoveTimes]:
+        return [MoveTimes(**dict(seat)) for seat in Replay.from_bytes(self.replay).seats]
 
 
 def match_page(database: Engine, run_id: int, wanted: MatchFilter) -> MatchPage:
@@ -92,12 +100,14 @@ def get_match(database: Engine, match_id: int) -> MatchResult:
     raise _no_result(match_id)
 
 
-def get_kept(database: Engine, match_id: int) -> Kept:
+def get_kept(database: Engine, match_id: int, attempt_id: int | None = None) -> Kept:
+    """Of the match's result, or of an earlier attempt."""
+    counting = select(results.c.attempt_id).where(results.c.match_id == _checked(match_id))
     query = (
         select(matches.c.run_id, replays.c.replay, replays.c.logs)
-        .select_from(matches.join(results))
-        .join(replays, replays.c.attempt_id == results.c.attempt_id)
-        .where(matches.c.id == _checked(match_id))
+        .select_from(matches.join(attempts).join(replays))
+        .where(matches.c.id == match_id)
+        .where(attempts.c.id == (attempt_id or counting.scalar_subquery()))
     )
     with database.connect() as connection:
         if row := connection.execute(query).first():
@@ -105,19 +115,28 @@ def get_kept(database: Engine, match_id: int) -> Kept:
     raise _no_result(match_id)
 
 
-def _results(database: Engine, match_ids: list[int]) -> list[MatchResult]:
+def attempt_results(database: Engine, wanted: ColumnElement[bool]) -> dict[int, MatchResult]:
+    """How some attempts ended, whether or not they count, by their ids."""
     query = (
         select(matches.c.id, matches.c.repeat, matches.c.weights, levels.c.game, levels.c.level)
         .add_columns(attempts.c.ticks, attempts.c.objectives)
         .add_columns(entrants.c.name.label("agent"), attempt_seats)
-        .select_from(PLAYED_SEATS)
-        .where(matches.c.id.in_(match_ids))
-        .order_by(matches.c.id, attempt_seats.c.seat)
+        .select_from(_with_seats(matches.join(attempts)))
+        .where(wanted)
+        .order_by(matches.c.id, attempts.c.id, attempt_seats.c.seat)
     )
     with database.connect() as connection:
-        rows = connection.execute(query).mappings()
-        by_match = [list(group) for _, group in groupby(rows, lambda row: row["id"])]
-    return [MatchResult(**rows[0], seats=[SeatResult(**row) for row in rows]) for rows in by_match]
+        groups = groupby(connection.execute(query).mappings(), lambda row: row["attempt_id"])
+        by_attempt = {attempt_id: list(rows) for attempt_id, rows in groups}
+    return {
+        attempt_id: MatchResult(**rows[0], seats=[SeatResult(**row) for row in rows])
+        for attempt_id, rows in by_attempt.items()
+    }
+
+
+def _results(database: Engine, match_ids: list[int]) -> list[MatchResult]:
+    counting = select(results.c.attempt_id).where(results.c.match_id.in_(match_ids))
+    return list(attempt_results(database, attempts.c.id.in_(counting)).values())
 
 
 def _checked(match_id: int) -> int:

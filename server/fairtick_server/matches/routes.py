@@ -4,39 +4,81 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from fairtick.protocol import Figures
 from fairtick.replay import SUFFIX, Replay
-from fairtick.results import MatchPage, MatchResult
-from fairtick_server.dependencies import Database, IsAdmin, RunNumber, require_admin
-from fairtick_server.errors import WithheldError
+from fairtick.results import MatchPage, MatchResult, MoveTimes, Rematch, Run
+from fairtick_server.competitions.secrecy import check_visible, own_seats
+from fairtick_server.dependencies import (
+    ADMINS_ONLY,
+    Asker,
+    Database,
+    NamedRun,
+    RunNumber,
+    SignedIn,
+    message,
+)
+from fairtick_server.errors import ForbiddenError, WithheldError
 from fairtick_server.leagues.runs import find_run, get_run
-from fairtick_server.matches import queries
+from fairtick_server.matches import queries, rematches
+from fairtick_server.matches.queries import MAX_ID, Kept
+from fairtick_server.matches.rematches import RematchRequest
+from fairtick_server.web import documented_body
 
 router = APIRouter(tags=["matches"])
+
+Attempt = Annotated[int | None, Query(ge=1, le=MAX_ID, description="Of a result set aside")]
 
 
 class MatchQuery(queries.MatchFilter):
     run: RunNumber = None
 
 
-def _released_replay(database: Database, match: int, is_admin: IsAdmin) -> bytes:
-    kept = queries.get_kept(database, match)
-    if not is_admin and get_run(database, kept.run_id).status != "finished":
+def _released(database: Database, match: int, asker: Asker, attempt: Attempt = None) -> Kept:
+    kept = queries.get_kept(database, match, attempt)
+    run = get_run(database, kept.run_id)
+    check_visible(database, run, asker)
+    if run.guards_keys and not asker.is_admin:
         raise WithheldError("Replays hold keys that entrants share; wait until the run finishes.")
-    return kept.replay
+    return kept
 
 
-ReleasedReplay = Annotated[bytes, Depends(_released_replay)]
+Released = Annotated[Kept, Depends(_released)]
 
 
 @router.get("/leagues/{league}/matches")
 def list_matches(
-    database: Database, league: str, query: Annotated[MatchQuery, Query()]
+    database: Database, league: str, query: Annotated[MatchQuery, Query()], asker: Asker
 ) -> MatchPage:
     """A page of a run's played matches, by id."""
-    return queries.match_page(database, find_run(database, league, query.run).id, query)
+    run = find_run(database, league, query.run)
+    check_visible(database, run, asker)
+    return queries.match_page(database, run.id, query)
+
+
+@router.get("/leagues/{league}/rematches")
+def list_rematches(database: Database, run: NamedRun, asker: Asker) -> list[Rematch]:
+    """The results that were set aside, with who did it and why."""
+    check_visible(database, run, asker)
+    return rematches.rematches_of(database, run)
+
+
+@router.post(
+    "/leagues/{league}/rematches",
+    status_code=202,
+    dependencies=ADMINS_ONLY,
+    openapi_extra=documented_body(RematchRequest),
+)
+def play_again(
+    database: Database,
+    run: NamedRun,
+    asker: Asker,
+    wanted: Annotated[RematchRequest, message(RematchRequest, 200_000)],
+) -> Run:
+    """Set some results aside, and play their matches again."""
+    return rematches.play_again(database, run, wanted, asker.name)
 
 
 @router.get("/matches/{match}")
-def get_match(database: Database, match: int) -> MatchResult:
+def get_match(database: Database, match: int, asker: Asker) -> MatchResult:
+    check_visible(database, get_run(database, queries.get_kept(database, match).run_id), asker)
     return queries.get_match(database, match)
 
 
@@ -45,19 +87,29 @@ def get_match(database: Database, match: int) -> MatchResult:
     response_class=Response,
     responses={200: {"content": {"application/gzip": {}}}},
 )
-def get_replay(match: int, replay: ReleasedReplay) -> Response:
+def get_replay(match: int, kept: Released) -> Response:
     """The replay file: gzipped JSON."""
     headers = {"Content-Disposition": f'attachment; filename="{match}{SUFFIX}"'}
-    return Response(replay, media_type="application/gzip", headers=headers)
+    return Response(kept.replay, media_type="application/gzip", headers=headers)
 
 
 @router.get("/matches/{match}/figures")
-def get_figures(replay: ReleasedReplay) -> list[Figures]:
+def get_figures(kept: Released) -> list[Figures]:
     """What each seat's agent attached to its moves."""
-    return [seat.figures for seat in Replay.from_bytes(replay).seats]
+    return [seat.figures for seat in Replay.from_bytes(kept.replay).seats]
 
 
-@router.get("/matches/{match}/logs", dependencies=[Depends(require_admin)])
-def get_logs(database: Database, match: int) -> list[str]:
-    """What each seat's agent printed. For the admin only: a traceback shows paths and code."""
-    return queries.get_kept(database, match).logs
+@router.get("/matches/{match}/times")
+def get_times(kept: Released) -> list[MoveTimes]:
+    """What each seat was charged for each move."""
+    return kept.times()
+
+
+@router.get("/matches/{match}/logs")
+def get_logs(asker: SignedIn, database: Database, match: int, kept: Released) -> list[str | None]:
+    """What each seat's agent printed; null for another team's, as a traceback shows code."""
+    if asker.is_admin:
+        return [*kept.logs]
+    if own := own_seats(database, match, asker):
+        return [log if seat in own else None for seat, log in enumerate(kept.logs)]
+    raise ForbiddenError("A log is for its own team and the admins.")

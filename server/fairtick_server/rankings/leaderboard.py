@@ -14,20 +14,20 @@ from fairtick_server.storage.tables import attempt_seats, attempts, entrants, le
 
 
 def leaderboard_of(database: Engine, run: StoredRun) -> Leaderboard:
-    ranking = _ranking(database, run.id, run.ranking, run.played)
+    ranking = _ranking(database, run.id, run.ranking, (run.played, run.revision))
     return Leaderboard(**run.model_dump(), **ranking._asdict())
 
 
 @lru_cache(maxsize=32)
-def _ranking(database: Engine, run_id: int, ranking: RankingName, _played: int) -> Ranking:
-    """Results are only ever added, so their number tells whether a cached ranking is current."""
-    return rank(*stored_grids(database, run_id), ranking)
+def _ranking(database: Engine, run_id: int, ranking: RankingName, _version: object) -> Ranking:
+    grids, agents = stored_grids(database, run_id)
+    return rank(grids, agents, ranking) if agents else Ranking([], [], [])
 
 
 def stored_grids(database: Engine, run_id: int) -> tuple[dict[str, Grid], list[str]]:
     """A run's results by game, and the names of the grids' columns."""
     games = select(levels.c.game, levels.c.spec["objectives"]).where(levels.c.run_id == run_id)
-    names = select(entrants.c.name).where(entrants.c.run_id == run_id)
+    names = select(entrants.c.name).where(entrants.c.run_id == run_id, entrants.c.ranked)
     results = (
         select(
             levels.c.game,
@@ -43,7 +43,7 @@ def stored_grids(database: Engine, run_id: int) -> tuple[dict[str, Grid], list[s
             matches.c.weights,
         )
         .select_from(PLAYED_SEATS)
-        .where(matches.c.run_id == run_id)
+        .where(matches.c.run_id == run_id, entrants.c.ranked)
     )
     with database.connect() as connection:
         agents = sorted(connection.scalars(names))

@@ -1,6 +1,7 @@
 """Writing tables as Markdown, LaTeX and CSV, so that people's names stay text in each."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -22,6 +23,9 @@ _LATEX = str.maketrans(
         "±": r"$\pm$",
     }
 )
+
+# In much of Europe a cell also starts after a semicolon. There, a plain number is left alone.
+_FORMULA = re.compile(r"(^|;(?!\s*-[\d.e+-]+(?:;|$)))(?=\s*[=+@-])")
 
 
 def markdown(table: Table) -> str:
@@ -50,14 +54,19 @@ def latex(table: Table) -> str:
 
 
 def write_csv(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
+    path.write_text(csv_text(records), encoding="utf-8", newline="")
+
+
+def csv_text(records: Iterable[Mapping[str, Any]], *, header: bool = True) -> str:
     """One row for each record, unrounded. Nested values get columns of their own."""
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        for index, record in enumerate(records):
-            names, values = zip(*_cells(record), strict=True)
-            if index == 0:
-                writer.writerow(names)
-            writer.writerow(map(_inert, values))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for index, record in enumerate(records):
+        names, values = zip(*_cells(record), strict=True)
+        if header and index == 0:
+            writer.writerow(names)
+        writer.writerow(map(_inert, values))
+    return text.getvalue()
 
 
 def _cells(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -75,5 +84,4 @@ def _cells(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 def _inert(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
+    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value

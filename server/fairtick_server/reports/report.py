@@ -73,7 +73,7 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
     file("report.md").write_text("\n".join(sections), encoding="utf-8")
 
     # A report gets passed around, and the seed of an unfinished run would give its keys away.
-    record = record_of(database, run, with_seed=run.status == "finished")
+    record = record_of(database, run, with_seed=not run.guards_keys)
     file("run.json").write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")
     return written
 

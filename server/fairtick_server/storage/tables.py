@@ -9,6 +9,8 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
+    Boolean,
     Column,
     DateTime,
     Dialect,
@@ -21,6 +23,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    true,
 )
 
 metadata = MetaData(
@@ -38,6 +41,9 @@ class Instant(TypeDecorator[datetime]):
 
     impl = DateTime(timezone=True)
     cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value.replace(tzinfo=UTC) if value and not value.tzinfo else value
@@ -74,6 +80,8 @@ runs = Table(
     Column("finished_at", Instant),
     _required("ranking", Text, server_default="gvgai"),
     _required("weights", JSON, server_default="[]"),
+    _required("kind", Text, server_default="league"),
+    _required("revision", Integer, server_default="0"),  # counts changes other than new results
     UniqueConstraint("league_id", "number"),
 )
 
@@ -84,6 +92,7 @@ entrants = Table(
     _required("run_id", ForeignKey("runs.id")),
     _required("name", Text),
     _required("spec", JSON),
+    _required("ranked", Boolean, server_default=true()),  # a ladder ranks one for each team
     UniqueConstraint("run_id", "name"),
 )
 
@@ -155,4 +164,107 @@ results = Table(
     metadata,
     _required("match_id", ForeignKey("matches.id"), primary_key=True),
     _required("attempt_id", ForeignKey("attempts.id"), unique=True),
+)
+
+# An attempt that was a match's result until an admin had the match played again.
+rematches = Table(
+    "rematches",
+    metadata,
+    _required("attempt_id", ForeignKey("attempts.id"), primary_key=True),
+    _required("requested_by", Text),
+    _required("requested_at", Instant),
+    _required("reason", Text),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("name", Text, unique=True),
+    _required("role", Text),
+    _required("full_name", Text),
+    _required("student_id", Text),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    _required("sha256", Text, primary_key=True),
+    _required("account_id", ForeignKey("accounts.id"), index=True),
+    _required("created_at", Instant),
+    Column("revoked_at", Instant),
+)
+
+competitions = Table(
+    "competitions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("name", Text, unique=True),
+    _required("limits", JSON),
+    _required("check_run_id", ForeignKey("runs.id")),
+)
+
+# In the order of their ids.
+phases = Table(
+    "phases",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("competition_id", ForeignKey("competitions.id")),
+    _required("name", Text),
+    _required("kind", Text),
+    _required("league_id", ForeignKey("leagues.id"), unique=True),
+    Column("run_id", ForeignKey("runs.id")),
+    Column("opens", Instant),
+    Column("closes", Instant),
+    Column("closed_at", Instant),  # for good, whatever the file says; likewise revealed_at
+    _required("hidden", Boolean),
+    Column("revealed_at", Instant),
+    Column("quota", Integer),
+    Column("daily_quota", Integer),
+    _required("private_levels", JSON),  # digests of those that do not ship with Fairtick
+    _required("plan", JSON),
+    UniqueConstraint("competition_id", "name"),
+)
+
+teams = Table(
+    "teams",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("competition_id", ForeignKey("competitions.id")),
+    _required("name", Text),
+    UniqueConstraint("competition_id", "name"),
+)
+
+members = Table(
+    "members",
+    metadata,
+    _required("account_id", ForeignKey("accounts.id"), primary_key=True),
+    _required("competition_id", ForeignKey("competitions.id"), primary_key=True),
+    _required("team_id", ForeignKey("teams.id")),
+)
+
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("team_id", ForeignKey("teams.id"), index=True),
+    _required("account_id", ForeignKey("accounts.id")),
+    _required("phase_id", ForeignKey("phases.id")),
+    _required("kind", Text),
+    _required("sha256", Text),
+    _required("size", BigInteger),
+    _required("status", Text, index=True),
+    Column("reason", Text),
+    _required("excused", Boolean),  # a fault of ours delayed it, so it uses no quota
+    Column("agent", JSON(none_as_null=True)),
+    Column("check_match_id", ForeignKey("matches.id")),
+    _required("created_at", Instant),
+    _required("chosen_at", Instant),  # a team's entry is the ready one that it chose last
+)
+
+submitted_entrants = Table(
+    "submitted_entrants",
+    metadata,
+    _required("entrant_id", ForeignKey("entrants.id"), primary_key=True),
+    _required("submission_id", ForeignKey("submissions.id"), index=True),
 )

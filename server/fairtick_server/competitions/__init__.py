@@ -1,0 +1,1 @@
+"""Competitions: their phases, teams and grades. Each phase is played as a league."""

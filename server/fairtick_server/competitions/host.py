@@ -1,0 +1,70 @@
+"""Keeping competitions going: a server's thread that checks submissions and launches phases.
+
+It holds no state of its own, so a server that was killed carries on where it was. The matches
+are left to the league runner.
+"""
+
+import logging
+import threading
+import time
+
+from sqlalchemy import Engine
+
+from fairtick_server.competitions import phases
+from fairtick_server.competitions.store import (
+    StoredCompetition,
+    competition_names,
+    find_competition,
+    lock,
+)
+from fairtick_server.leagues import runs
+from fairtick_server.storage.database import holding_lock
+from fairtick_server.submissions import checks
+from fairtick_server.submissions.files import remove_abandoned
+
+POLL_SECONDS = 0.25
+RETRY_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+def host_competitions(database: Engine, stop: threading.Event) -> None:
+    retry_at = time.monotonic()
+    while not stop.wait(POLL_SECONDS):
+        if retry := time.monotonic() >= retry_at:
+            retry_at = time.monotonic() + RETRY_SECONDS
+        try:
+            with holding_lock("host") as is_host:
+                if is_host:
+                    advance(database, retry=retry)
+        except Exception:
+            logger.exception("Hosting the competitions failed.")
+            stop.wait(5)
+
+
+def advance(database: Engine, *, retry: bool = False) -> None:
+    """Do all that is due. With `retry`, also take up the submissions that we delayed."""
+    with database.connect() as connection:
+        every = [find_competition(connection, name) for name in competition_names(connection)]
+    for competition in every:
+        _launch_due_phases(database, competition)
+        if retry and (run := runs.get_run(database, competition.check_run_id)).status == "incomplete":
+            runs.control(database, run, "resume")
+    if retry and every:
+        remove_abandoned()
+    checks.settle(database)
+    for submission in checks.unprepared(database, with_delayed=retry):
+        checks.prepare(database, submission)
+        checks.settle(database)  # loading an image is slow, and others may have been waiting
+
+
+def _launch_due_phases(database: Engine, competition: StoredCompetition) -> None:
+    with database.connect() as connection:
+        if not any(phases.is_due(connection, competition, each) for each in competition.phases):
+            return
+    with database.begin() as connection:
+        competition = lock(connection, competition.id)
+        for phase in competition.phases:
+            if phases.is_due(connection, competition, phase):
+                logger.info("Launching %s.", phase.league)
+                phases.launch_phase(connection, competition, phase)

@@ -1,0 +1,1 @@
+"""Uploaded agents, from their arrival to their entry."""

@@ -1,0 +1,76 @@
+"""Where uploads are kept, each under the hash of its content."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+from fairtick.competitions import MEGABYTE, Limits
+from fairtick_server.errors import InvalidError, TooLargeError
+from fairtick_server.storage.database import data_folder
+
+_ABANDONED_SECONDS = 3600
+
+
+def submissions_folder() -> Path:
+    folder = data_folder() / "submissions"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def check_size(size: int, limits: Limits) -> None:
+    if size > limits.upload_mb * MEGABYTE:
+        raise TooLargeError(f"An upload may have {limits.upload_mb:,} MB at most.")
+
+
+class Upload:
+    """Written and hashed as it arrives."""
+
+    def __init__(self, file: IO[bytes], limits: Limits) -> None:
+        self._file, self._limits = file, limits
+        self._hash = sha256()
+        self.size = 0
+
+    @property
+    def sha256(self) -> str:
+        return self._hash.hexdigest()
+
+    def write(self, chunk: bytes) -> None:
+        self.size += len(chunk)
+        check_size(self.size, self._limits)
+        self._hash.update(chunk)
+        self._file.write(chunk)
+
+    def finish(self) -> None:
+        if not self.size:
+            raise InvalidError("The upload is empty.")
+        self._file.flush()
+        os.fsync(self._file.fileno())
+
+    def keep(self) -> None:
+        with suppress(FileExistsError):  # the same content has come before
+            os.link(self._file.name, submissions_folder() / self.sha256)
+
+
+@contextmanager
+def receiving(limits: Limits) -> Iterator[Upload]:
+    """Nothing is left of the upload unless it is kept."""
+    with NamedTemporaryFile(dir=submissions_folder(), prefix="tmp") as file:
+        yield Upload(file.file, limits)
+
+
+def remove_abandoned() -> None:
+    """The temporary files and folders of a server that was killed."""
+    for path in submissions_folder().glob("tmp*"):
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime < _ABANDONED_SECONDS:
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

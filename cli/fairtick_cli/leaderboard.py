@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fairtick_cli.options import AsJson, League, RunNumber
+from fairtick_cli.options import AsJson, League, RunNumber, Server
 from fairtick_cli.output import show, show_json, show_table
+from fairtick_cli.remote import connect
 from fairtick_cli.stored import league_name, open_run
 
 if TYPE_CHECKING:
@@ -14,9 +15,7 @@ if TYPE_CHECKING:
 
 def leaderboard(
     league: League,
-    server: Annotated[
-        str | None, typer.Option(help="A server's address; by default, this machine's data.")
-    ] = None,
+    server: Server = None,
     full: Annotated[
         bool, typer.Option("--full", help="Add each game's table and the paired comparisons.")
     ] = False,
@@ -25,9 +24,7 @@ def leaderboard(
 ) -> None:
     """Show the table of a local or a remote league."""
     if server:
-        from fairtick.api import Client
-
-        with Client(server) as client:
+        with connect(server) as client:
             board = client.leaderboard(league_name(league), number)
     else:
         from fairtick_server.rankings.leaderboard import leaderboard_of

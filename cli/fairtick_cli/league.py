@@ -5,19 +5,23 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from fairtick_cli import control
 from fairtick_cli.leaderboard import show_leaderboard
-from fairtick_cli.options import AsJson, League, RunNumber, Workers
+from fairtick_cli.options import AsJson, League, RunNumber, Server, Workers
 from fairtick_cli.output import say, show, show_json, show_rows
-from fairtick_cli.stored import open_run
+from fairtick_cli.remote import connect
+from fairtick_cli.stored import league_name, open_run
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
+    from fairtick.results import MatchResult
     from fairtick_server.leagues.plan import Plan
     from fairtick_server.leagues.runs import StoredRun
     from fairtick_server.rankings.grid import Grid
 
 app = typer.Typer(help="Run leagues, and look at their results.", no_args_is_help=True)
+app.add_typer(control.app)
 
 
 @app.command()
@@ -57,6 +61,7 @@ def _play(
 ) -> tuple["Engine", "StoredRun"]:
     from fairtick.protocol import ClockRules
     from fairtick_cli.progress import showing_progress
+    from fairtick_server.leagues.estimate import estimate
     from fairtick_server.leagues.launch import launch
     from fairtick_server.leagues.runner import another_runner_is_active, play_or_follow
     from fairtick_server.leagues.runs import get_run
@@ -74,6 +79,8 @@ def _play(
         return database, run
     verb = "Resuming" if run.played else "Starting"
     say(f"{verb} {run.league}, run {run.run}: {run.played}/{run.planned} matches.")
+    if not (run.played or reuse_finished):
+        say(estimate(database, plan, workers).describe())
     if another_runner_is_active():
         say("Queued with the runner that is active on this database; following it.")
     try:
@@ -116,14 +123,23 @@ def matches(
         typer.Option(help="Only those that ended so."),
     ] = None,
     number: RunNumber = None,
+    server: Server = None,
     as_json: AsJson = False,
 ) -> None:
     """List a run's played matches, with the reason for each forfeit."""
-    from fairtick_cli.play import SEAT_HEADERS, seat_cells
+    wanted = {"agent": agent, "game": game, "ending": ending}
+    if server:
+        with connect(server) as client:
+            return show_matches(list(client.matches(league_name(league), number, **wanted)), as_json)
     from fairtick_server.matches.queries import all_matches
 
     database, run = open_run(league, number)
-    found = list(all_matches(database, run.id, agent=agent, game=game, ending=ending))
+    return show_matches(list(all_matches(database, run.id, **wanted)), as_json)
+
+
+def show_matches(found: list["MatchResult"], as_json: bool) -> None:
+    from fairtick_cli.play import SEAT_HEADERS, seat_cells
+
     if as_json:
         return show_json(found)
     rows = [

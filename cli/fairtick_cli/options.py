@@ -15,3 +15,10 @@ Workers = Annotated[
     int | None,
     typer.Option(min=1, max=1024, help="Matches at once; by default, one for each core."),
 ]
+Server = Annotated[
+    str | None, typer.Option(envvar="FAIRTICK_SERVER", help="The address of the server to ask.")
+]
+CompetitionName = Annotated[
+    str | None, typer.Option("--competition", "-c", help="Needed only if there are several.")
+]
+Reason = Annotated[str, typer.Option(help="Why; it goes on the record.")]

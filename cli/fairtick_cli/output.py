@@ -3,9 +3,11 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from fairtick.results import Estimate
     from fairtick_server.reports.tables import Table
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -30,6 +32,16 @@ def show_json(result: object) -> None:
 
     sys.stdout.buffer.write(to_json(result, indent=2) + b"\n")  # UTF-8 whatever the locale
     sys.stdout.flush()
+
+
+def local_time(instant: datetime | None) -> str:
+    return f"{instant.astimezone():%Y-%m-%d %H:%M %Z}" if instant else ""
+
+
+def show_estimate(estimate: "Estimate", as_json: bool) -> None:
+    if as_json:
+        return show_json(estimate)
+    return show(estimate.describe())
 
 
 def show_table(table: "Table") -> None:

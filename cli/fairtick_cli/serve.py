@@ -1,21 +1,26 @@
 """`fairtick serve`."""
 
 import logging
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from fairtick_cli.competition import apply_here, show_competition
 from fairtick_cli.options import Port, Workers
 from fairtick_cli.output import say
 
 
 def serve(
+    file: Annotated[Path | None, typer.Argument(help="A competition's file, to apply first.")] = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the network.")] = "127.0.0.1",
     port: Port = 8000,
     workers: Workers = None,
 ) -> None:
-    """Serve the API and practice matches, and play the leagues that are queued."""
-    serve_page("/api/v1/leagues", host, port, workers)
+    """Serve the API and practice matches, host the competitions and play the queued leagues."""
+    if file:
+        show_competition(apply_here(file), as_json=False)
+    serve_page("/api/v1/competitions" if file else "/api/v1/leagues", host, port, workers)
 
 
 def serve_page(path: str, host: str, port: int, workers: int | None) -> None:

@@ -1,12 +1,15 @@
 """Finding a run in the local database from what a user typed."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-    from fairtick_server.leagues.runs import StoredRun
+    from fairtick.results import Estimate, Rematch, Run
+    from fairtick_server.leagues.plan import Plan
+    from fairtick_server.leagues.runs import Control, StoredRun
 
 
 def league_name(name_or_file: str) -> str:
@@ -20,7 +23,67 @@ def league_name(name_or_file: str) -> str:
 
 def open_run(league: str, number: int | None) -> tuple["Engine", "StoredRun"]:
     from fairtick_server.leagues.runs import find_run
+
+    return _database(), find_run(_database(), league_name(league), number)
+
+
+@cache
+def _database() -> "Engine":
     from fairtick_server.storage.database import open_database
 
-    database = open_database()
-    return database, find_run(database, league_name(league), number)
+    return open_database()
+
+
+class StoredLeagues:
+    """The local database, steered as `fairtick.api.Client` steers a server's.
+
+    A league that is given as content is read as if from `file`, so it may name paths.
+    """
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def estimate(self, content: bytes) -> "Estimate":
+        from fairtick_server.leagues.estimate import estimate
+        from fairtick_server.playing.slots import available_cores
+
+        return estimate(_database(), self._plan(content), available_cores())
+
+    def launch(self, content: bytes) -> "Run":
+        from fairtick_server.leagues.launch import launch
+        from fairtick_server.leagues.runs import get_run
+
+        return get_run(_database(), launch(_database(), self._plan(content)))
+
+    def run(self, league: str, run: int | None) -> "Run":
+        return open_run(league, run)[1]
+
+    def control(self, league: str, action: "Control", run: int | None) -> "Run":
+        from fairtick_server.leagues.runs import control
+
+        return control(*open_run(league, run), action)
+
+    def play_again(self, league: str, matches: list[int], reason: str, run: int | None) -> "Run":
+        from getpass import getuser
+
+        from pydantic import ValidationError
+
+        from fairtick_server.errors import invalid
+        from fairtick_server.matches.rematches import RematchRequest, play_again
+
+        try:
+            wanted = RematchRequest(matches=matches, reason=reason)
+        except ValidationError as error:
+            raise invalid(error.errors()) from None
+        return play_again(*open_run(league, run), wanted, f"{getuser()} (on the server)")
+
+    def rematches(self, league: str, run: int | None) -> list["Rematch"]:
+        from fairtick_server.matches.rematches import rematches_of
+
+        return rematches_of(*open_run(league, run))
+
+    def _plan(self, content: bytes) -> "Plan":
+        from fairtick_server.leagues.file import LeagueSource
+        from fairtick_server.leagues.plan import plan_league
+
+        return plan_league(LeagueSource(content, str(self._file)), self._file.absolute().parent)

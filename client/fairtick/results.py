@@ -1,6 +1,6 @@
 """What the API says about leagues and their results. docs/api.md describes it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -93,6 +93,13 @@ class Estimate(BaseModel):
     workers: int
     seconds: float = Field(description="If levels last as long as they have in earlier leagues")
     longest_seconds: float = Field(description="If every match reaches its last tick")
+
+    def describe(self) -> str:
+        usual, longest = (
+            timedelta(seconds=round(each)) for each in (self.seconds, self.longest_seconds)
+        )
+        time = f"about {usual}, or up to {longest}" if usual < longest else f"up to about {longest}"
+        return f"{self.matches:,} matches, {self.workers} at once: {time}."
 
 
 class Tally(BaseModel):

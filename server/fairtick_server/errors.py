@@ -1,5 +1,8 @@
 """Refusals. Each has the HTTP status and the code with which `web.create_api` answers it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from fairtick.errors import FairtickError
 from fairtick.protocol import Problem
 
@@ -69,3 +72,9 @@ class QuotaError(RefusalError):
 
 class UnavailableError(RefusalError):
     status, code = 503, "unavailable"
+
+
+def invalid(errors: Sequence[Any]) -> InvalidError:
+    """From the errors of pydantic's validation."""
+    causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors[:5])
+    return InvalidError("; ".join(causes))

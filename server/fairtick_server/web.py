@@ -1,7 +1,7 @@
 """What all routes share: bounded request bodies, bearer tokens and the one shape of a refusal."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from fairtick.protocol import Problem
-from fairtick_server.errors import InvalidError, RefusalError, TooLargeError
+from fairtick_server.errors import InvalidError, RefusalError, TooLargeError, invalid
 
 Message = TypeVar("Message", bound=BaseModel)
 
@@ -32,7 +32,7 @@ def create_api(**options: Any) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     async def refuse_parameters(request: Request, error: RequestValidationError) -> Response:
-        return await refuse(request, _invalid(error.errors()))
+        return await refuse(request, invalid(error.errors()))
 
     @app.exception_handler(HTTPException)
     async def refuse_route(_: Request, error: HTTPException) -> Response:
@@ -75,7 +75,7 @@ async def read_message(
     try:
         return model.model_validate_json(await read_body(request, limit) or b"{}")
     except ValidationError as error:
-        raise _invalid(error.errors()) from None
+        raise invalid(error.errors()) from None
 
 
 def documented_body(model: type[BaseModel]) -> dict[str, Any]:
@@ -99,8 +99,3 @@ def json_response(body: str, status: int = 200) -> Response:
 
 def _problem(status: int, problem: Problem) -> Response:
     return json_response(problem.model_dump_json(exclude_none=True), status)
-
-
-def _invalid(errors: Sequence[Any]) -> InvalidError:
-    causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors[:5])
-    return InvalidError("; ".join(causes))

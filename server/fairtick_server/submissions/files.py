@@ -10,9 +10,10 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO
 
-from fairtick.competitions import MEGABYTE, Limits
-from fairtick_server.errors import InvalidError, TooLargeError
+from fairtick.competitions import Limits
+from fairtick_server.errors import InvalidError
 from fairtick_server.storage.database import data_folder
+from fairtick_server.submissions.limits import check_size
 
 _ABANDONED_SECONDS = 3600
 
@@ -21,11 +22,6 @@ def submissions_folder() -> Path:
     folder = data_folder() / "submissions"
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
-
-
-def check_size(size: int, limits: Limits) -> None:
-    if size > limits.upload_mb * MEGABYTE:
-        raise TooLargeError(f"An upload may have {limits.upload_mb:,} MB at most.")
 
 
 class Upload:

@@ -13,6 +13,7 @@ from fairtick_server.dependencies import ADMINS_ONLY, Database, SignedIn, messag
 from fairtick_server.errors import BusyError, UnavailableError
 from fairtick_server.matches.rematches import Reason
 from fairtick_server.submissions import arrival, checks, files, queries
+from fairtick_server.submissions.limits import check_size
 from fairtick_server.web import body_chunks, documented_body, documented_file
 
 router = APIRouter(tags=["submissions"])
@@ -70,7 +71,7 @@ async def submit(
     kind: SubmissionKind,
 ) -> Submission:
     """The body is a Python file, a folder as a tar or zip file, or a saved image."""
-    files.check_size(int(request.headers.get("content-length", 0)), named.limits)
+    check_size(int(request.headers.get("content-length", 0)), named.limits)
     try:
         with (
             _one_at_a_time(request.app.state.uploading, (named.id, allowance.team)),

@@ -1,0 +1,71 @@
+"""From what a contestant names to the one file that is uploaded."""
+
+import os
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from fairtick.competitions import SubmissionKind
+from fairtick.errors import AgentError
+from fairtick.loading import agent_file_in
+from fairtick_cli.output import say
+from fairtick_server.containers.building import build_folder, save_image
+from fairtick_server.containers.engine import NoEngineError, connect
+
+IMAGE = "image:"
+_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+
+
+def kind_of(target: str, *, build: bool) -> SubmissionKind:
+    path = Path(target)
+    if target.startswith(IMAGE):
+        return "image"
+    if path.is_dir():
+        return "image" if build and (path / "Dockerfile").exists() else "folder"
+    if not path.is_file():
+        raise AgentError(f"There is no file or folder {target}. For an image, write image:NAME.")
+    if path.name.lower().endswith(_ARCHIVES):
+        return "image"
+    if path.suffix.lower() in (".py", ".zip"):
+        return "file" if path.suffix.lower() == ".py" else "folder"
+    raise AgentError(
+        f"{path.name} is not a .py file, a .zip of a folder, or an image saved as .tar or .tar.gz."
+    )
+
+
+def pack(target: str, kind: SubmissionKind, scratch: Path) -> Path:
+    """The file to upload: the target itself, or one that is made in `scratch`."""
+    path, packed = Path(target), scratch / "upload"
+    if target.startswith(IMAGE):
+        with connect() as engine:
+            save_image(engine, target.removeprefix(IMAGE), packed)
+    elif not path.is_dir():
+        return path
+    elif kind == "image":
+        _build(path, packed)
+    else:
+        agent_file_in(path)
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for file in _files_in(path):
+                archive.write(file, file.relative_to(path))
+    return packed
+
+
+def _build(folder: Path, packed: Path) -> None:
+    try:
+        engine = connect()
+    except NoEngineError as error:
+        raise AgentError(f"{error}\nA Python agent needs none: add --no-build.") from None
+    with engine:
+        save_image(engine, build_folder(engine, folder, progress=say), packed)
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Without hidden files, which may be secrets, and without caches and virtual environments."""
+    for path in sorted(folder.iterdir()):
+        is_environment = os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110 - never raises
+        if path.name.startswith(".") or path.name == "__pycache__" or is_environment:
+            continue
+        if path.is_symlink() or not (path.is_file() or path.is_dir()):
+            raise AgentError(f"{path} is a link or a special file; send only plain files.")
+        yield from _files_in(path) if path.is_dir() else [path]

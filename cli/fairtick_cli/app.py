@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from fairtick_cli import agents, bench, demo, games, leaderboard, league, play, replay, serve, tune
+from fairtick_cli import (
+    agents,
+    bench,
+    demo,
+    games,
+    image,
+    leaderboard,
+    league,
+    play,
+    replay,
+    serve,
+    tune,
+)
 from fairtick_cli.output import say
 
 app = typer.Typer(
@@ -24,6 +36,7 @@ app.command()(tune.tune)
 app.add_typer(league.app, name="league")
 app.add_typer(replay.app, name="replay")
 app.add_typer(games.app, name="games")
+app.add_typer(image.app, name="image")
 app.add_typer(bench.app, name="bench")
 
 

@@ -18,9 +18,8 @@ def model(
     as_json: AsJson = False,
 ) -> None:
     """Measure forward models on random rollouts."""
-    from fairtick_games.bench import measure
-
     import fairtick_games
+    from fairtick_games.bench import measure
 
     loaded = [source.load(level) for pattern in games for source in fairtick_games.find(pattern)]
     fairtick_games.warm_up()

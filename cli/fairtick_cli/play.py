@@ -23,7 +23,8 @@ def play(
         typer.Argument(
             metavar="AGENT... GAME",
             help="An agent for each player, then the game. An agent is a built-in name or a Python "
-            "file, either with optional parameters as in mcts:depth=20, or cmd:COMMAND.",
+            "file, either with optional parameters as in mcts:depth=20, or else cmd:COMMAND or "
+            "image:NAME.",
         ),
     ],
     level: Level = 0,
@@ -78,7 +79,7 @@ def play(
     spec = MatchSpec(
         level=LevelSpec.of(game, game.name),
         agents=agents,
-        conditions=Conditions(clock=rules),
+        conditions=Conditions(clock=rules, stall_share=1),  # nothing is ranked, so none is void
         key=chance.match_key(secret, game.name, level, repeat=0),
         weights=None if weights is None else _read_weights(weights, game),
     )

@@ -56,6 +56,14 @@ def installed_class(name: str) -> type[Agent]:
     return agent_class
 
 
+def agent_file_in(folder: Path) -> Path:
+    """The folder's agent.py, or else its only Python file."""
+    files = list(folder.glob("agent.py")) or list(folder.glob("*.py"))
+    if len(files) != 1:
+        raise AgentError(f"the folder needs an agent.py, or one Python file; it has {len(files)}.")
+    return files[0]
+
+
 def class_in_source(source: str, path: Path) -> type[Agent]:
     """Run `source` as a fresh module that lives at `path`, and return the one agent it defines."""
     _import_from(str(path.parent))

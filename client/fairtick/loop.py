@@ -14,6 +14,7 @@ from fairtick.budget import Budget
 from fairtick.errors import FairtickError, ServerError
 from fairtick.player import Player
 from fairtick.protocol import (
+    SOCKET_VARIABLE,
     TOKEN_VARIABLE,
     URL_VARIABLE,
     ClockRules,
@@ -35,6 +36,7 @@ def play(agent: Agent, url: str | None = None, token: str | None = None) -> Posi
 
     The address and the token default to those that a referee gives the process that it starts.
     """
+    socket = None if url else os.environ.get(SOCKET_VARIABLE)
     url = url or os.environ.get(URL_VARIABLE)
     token = token or os.environ.get(TOKEN_VARIABLE)
     if not url or not token:
@@ -43,7 +45,7 @@ def play(agent: Agent, url: str | None = None, token: str | None = None) -> Posi
     # A full collection of everything imported so far would take longer than a move.
     gc.freeze()
     try:
-        with closing(_Connection(url, token)) as connection:
+        with closing(_Connection(url, token, socket)) as connection:
             return _play(agent, connection)
     finally:
         gc.unfreeze()
@@ -104,7 +106,9 @@ class _Pace:
         if charged_ms is not None:
             # The round trip, and the time by which the agent's last iteration overran.
             within_budget = min(sent_at, self._deadline) - self._started_at
-            self._overheads.append(max(0.0, charged_ms / 1000 - within_budget))
+            overhead = max(0.0, charged_ms / 1000 - within_budget)
+            if overhead < self._move:  # no margin would absorb a longer stall
+                self._overheads.append(overhead)
         self._started_at = replied_at
         self._allowance = self._move
 
@@ -112,14 +116,14 @@ class _Pace:
 class _Connection:
     """One kept-alive connection. A bare transport skips proxies, cookies and redirects."""
 
-    def __init__(self, url: str, token: str) -> None:
+    def __init__(self, url: str, token: str, socket: str | None) -> None:
         base = url.rstrip("/")
         self._urls = {path: httpx.URL(f"{base}/{path}") for path in ("join", "move", "figures")}
         self._headers = httpx.Headers(
             {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         )
         # httpx sets TCP_NODELAY itself. Loading certificates is slow, and plain HTTP needs none.
-        self._transport = httpx.HTTPTransport(verify=self._urls["join"].scheme == "https")
+        self._transport = httpx.HTTPTransport(verify=base.startswith("https"), uds=socket)
         self.replied_at = 0.0
 
     def post(self, path: str, body: str | bytes, attempts: int = _ATTEMPTS) -> bytes:

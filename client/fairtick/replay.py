@@ -37,6 +37,8 @@ class SeatReplay(SeatResult):
     actions: list[str] = Field(description="As applied, one for each tick")
     charged: list[float] = Field(description="For each tick: milliseconds, or forward-model calls")
     late_ticks: list[int]
+    stalls: dict[int, float] = Field({}, description="By tick: milliseconds that the host stalled")
+    excused_ticks: list[int] = Field([], description="Past the deadline only by a stall")
     figures: Figures
 
 

@@ -28,10 +28,10 @@ class Run(BaseModel):
 
 class EntrantRecord(BaseModel):
     name: str
-    kind: Literal["installed", "file", "command"]
+    kind: Literal["installed", "file", "command", "image", "folder"]
     agent: str | None = Field(description="The name under which it is installed")
     params: dict[str, Any]
-    sha256: str | None = Field(description="Of its Python file")
+    sha256: str | None = Field(description="Of its Python file, or its image's ID")
 
 
 class LevelRecord(BaseModel):

@@ -24,7 +24,13 @@ from fairtick.protocol import ClockRules, CountedClock
 from fairtick.results import RankingName
 from fairtick_games import GameError
 from fairtick_server.errors import InvalidError
-from fairtick_server.playing.spec import JOIN_SECONDS, MAX_COUNT, MAX_TICKS, check_weights
+from fairtick_server.playing.spec import (
+    JOIN_SECONDS,
+    MAX_COUNT,
+    MAX_TICKS,
+    STALL_SHARE,
+    check_weights,
+)
 from fairtick_server.referee.clock import CLOCKS
 
 MAX_FILE_BYTES = 1_000_000
@@ -99,6 +105,7 @@ class LeagueFile(_Strict):
     seed: Annotated[str | None, PlainValidator(_read_seed)] = None
     clock: Annotated[ClockRules | CountedClock, PlainValidator(_read_clock)] = CLOCKS["standard"]
     join_seconds: float = Field(JOIN_SECONDS, gt=0, le=3600)
+    stall_share: float = Field(STALL_SHARE, ge=0, le=1)
     weights: list[Annotated[list[float], AfterValidator(check_weights)]] = Field(
         [], max_length=MAX_WEIGHT_VECTORS
     )

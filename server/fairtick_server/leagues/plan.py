@@ -57,7 +57,9 @@ def plan_league(source: LeagueSource, base: Path | None) -> Plan:
         name=league.name,
         entrants=entrants,
         levels=levels,
-        conditions=Conditions(clock=league.clock, join_seconds=league.join_seconds),
+        conditions=Conditions(
+            clock=league.clock, join_seconds=league.join_seconds, stall_share=league.stall_share
+        ),
         repeats=league.repeats,
         seed=league.seed,
         weights=_weights(source, league, levels),

@@ -15,36 +15,43 @@ import numpy as np
 
 from fairtick.errors import FairtickError
 from fairtick.loop import play
-from fairtick.protocol import TOKEN_VARIABLE, URL_VARIABLE
+from fairtick.protocol import SOCKET_VARIABLE, TOKEN_VARIABLE, URL_VARIABLE
 from fairtick_server.playing.agents import AgentSpec
+from fairtick_server.playing.cpu_time import process_meter
 from fairtick_server.playing.lifeline import die_with_parent
+from fairtick_server.playing.running import Exit, exit_of
 from fairtick_server.playing.spec import Trace
 
 # Forking a warm server takes milliseconds where a new Python with Numba takes a second. Forking
 # the referee itself would hand the agent the match's key.
-_PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES = multiprocessing.get_context("forkserver")
 _PIPE_BYTES = 65_536
 
 
 def start_fork_server() -> None:
     """Have it warm up in the background, unless it is running already."""
-    _PROCESSES.set_forkserver_preload(["__main__", "fairtick_server.playing.preload"])
+    PROCESSES.set_forkserver_preload(["__main__", "fairtick_server.playing.preload"])
     multiprocessing.forkserver.ensure_running()
 
 
 class AgentProcess:
-    """Starts the agent, gathers what it prints, and resolves `exited` with its exit code."""
+    """Starts the agent, gathers what it prints, and resolves `exited` when it has."""
 
     def __init__(self, agent: AgentSpec, url: str, token: str) -> None:
         self._loop = asyncio.get_running_loop()
         self.trace = Trace()
-        self.exited: asyncio.Future[int] = self._loop.create_future()
-        self._output, child_output = _PROCESSES.Pipe(duplex=False)
-        self._process = _PROCESSES.Process(target=_run, args=(agent, url, token, child_output))
+        self.exited: asyncio.Future[Exit] = self._loop.create_future()
+        self._output, child_output = PROCESSES.Pipe(duplex=False)
+        self._process = PROCESSES.Process(target=_run, args=(agent, url, token, child_output))
         with child_output:
             self._process.start()
+        assert self._process.pid is not None
+        self._meter = process_meter(self._process.pid)
         self._loop.add_reader(self._output.fileno(), self._read_output)
         self._loop.add_reader(self._process.sentinel, self._note_exit)
+
+    def cpu_seconds(self) -> float:
+        return self._meter()
 
     def close(self) -> None:
         """Kill the agent and all that it started."""
@@ -69,7 +76,7 @@ class AgentProcess:
         self._process.join()
         assert self._process.exitcode is not None
         self.trace.exit_code = self._process.exitcode
-        self.exited.set_result(self._process.exitcode)
+        self.exited.set_result(exit_of(self._process.exitcode))
 
 
 def _run(agent: AgentSpec, url: str, token: str, output: Connection) -> None:
@@ -81,7 +88,8 @@ def _run(agent: AgentSpec, url: str, token: str, output: Connection) -> None:
     output.close()
     # By line, so that what it printed last is not lost when it is killed.
     sys.stdout = sys.stderr = open(1, "w", buffering=1, errors="replace")  # noqa: SIM115
-    os.environ.pop("FAIRTICK_DATABASE_URL", None)
+    for name in ("FAIRTICK_DATABASE_URL", SOCKET_VARIABLE):
+        os.environ.pop(name, None)
     os.environ.update({URL_VARIABLE: url, TOKEN_VARIABLE: token})
     try:
         if agent.folder is not None:

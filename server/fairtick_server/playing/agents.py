@@ -14,51 +14,74 @@ from fairtick import Agent
 from fairtick.errors import AgentError, unknown_name
 from fairtick.loading import checked_params, class_in_source, installed_class
 from fairtick.results import EntrantRecord
+from fairtick_server.containers.engine import NoEngineError, connect
+from fairtick_server.containers.images import BadImageError, find_image
 from fairtick_server.playing.log import Log
 
 MAX_SOURCE_BYTES = 1_000_000
+_ONLY_BUILT_IN = "a league sent over HTTP can name only built-in agents."
 
 
 class AgentSpec(BaseModel, frozen=True):
     name: str
-    kind: Literal["installed", "file", "command"]
+    kind: Literal["installed", "file", "command", "image", "folder"]
     target: str
-    """The installed name, the file's absolute path, or the command line."""
+    """The installed name, an absolute path, the command line, or the image's ID."""
     params: dict[str, Any] = {}
     source: str | None = None
     """The file as it was at launch, so that an edit cannot change a run halfway."""
     folder: str | None = None
     """Where the command runs."""
 
+    @property
+    def contained(self) -> bool:
+        """Whether it runs in the sandbox, as anything that a stranger wrote must."""
+        return self.kind in ("image", "folder")
+
     def create(self) -> Agent:
         agent_class = self.load_class()
         return agent_class(**checked_params(agent_class, self.params))
 
     def load_class(self) -> type[Agent]:
+        assert not self.contained
         if self.source is None:
             return installed_class(self.target)
         return class_in_source(self.source, Path(self.target))
 
     def record(self) -> EntrantRecord:
         """What may be published: no path, command or code."""
+        digest = None if self.source is None else sha256(self.source.encode()).hexdigest()
         return EntrantRecord(
             name=self.name,
             kind=self.kind,
             agent=self.target if self.kind == "installed" else None,
             params=self.params,
-            sha256=None if self.source is None else sha256(self.source.encode()).hexdigest(),
+            sha256=self.target.removeprefix("sha256:") if self.kind == "image" else digest,
         )
+
+
+def image_agent(name: str, image_id: str) -> AgentSpec:
+    return AgentSpec(name=name, kind="image", target=image_id)
+
+
+def contained_python_agent(name: str, folder: Path) -> AgentSpec:
+    """The agent in a folder's agent.py, or its only Python file, to be run on the agent image."""
+    return AgentSpec(name=name, kind="folder", target=str(folder.absolute()))
 
 
 def resolve_agent(
     text: str, base: Path | None, *, name: str | None = None, params: dict[str, Any] | None = None
 ) -> AgentSpec:
-    """Read `NAME`, `FILE.py` (either with an optional `:key=value,...`) or `cmd:COMMAND`.
+    """Read `NAME`, `FILE.py` (either may add `:key=value,...`), `cmd:COMMAND` or `image:NAME`.
 
     Paths are relative to `base`. With no base, only installed agents are allowed.
     """
     if text.startswith("image:"):
-        raise AgentError("this version cannot run container images. Use a Python file or `cmd:`.")
+        if base is None:
+            raise AgentError(_ONLY_BUILT_IN)
+        if params:
+            raise AgentError("an image takes no `params`; build them into it.")
+        return _image(text.removeprefix("image:"), name)
     is_command = text.startswith("cmd:")
     target, settings = (text, "") if is_command else _split_settings(text)
     params = _parse_settings(settings) | (params or {})
@@ -68,7 +91,7 @@ def resolve_agent(
         checked_params(installed_class(target), params)
         return AgentSpec(name=name or text, kind="installed", target=target, params=params)
     if base is None:
-        raise AgentError("a league sent over HTTP can name only built-in agents.")
+        raise AgentError(_ONLY_BUILT_IN)
     if is_command:
         if params:
             raise AgentError("a command takes no `params`; put them on its command line.")
@@ -130,6 +153,15 @@ def _command(command: str, folder: Path, name: str | None) -> AgentSpec:
     return AgentSpec(
         name=name or Path(script).stem, kind="command", target=command, folder=str(folder)
     )
+
+
+def _image(reference: str, name: str | None) -> AgentSpec:
+    """Fixed by its ID, so that building it again cannot change a run halfway."""
+    try:
+        with connect() as engine:
+            return image_agent(name or reference, find_image(engine, reference))
+    except (BadImageError, NoEngineError) as error:
+        raise AgentError(str(error)) from None
 
 
 def _is_file(path: Path) -> bool:

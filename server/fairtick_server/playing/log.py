@@ -14,10 +14,13 @@ class Log(io.RawIOBase):
 
     name = "log"
 
-    def __init__(self) -> None:
-        self._kept = bytearray()
-        self._left_out = 0
+    def __init__(self, kept: bytes = b"", left_out: int = 0) -> None:
+        self._kept = bytearray(kept)
+        self._left_out = left_out
         self.stream = io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Log, (bytes(self._kept), self._left_out)
 
     def writable(self) -> bool:
         return True

@@ -19,6 +19,8 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     """
     clock = spec.conditions.clock
     if isinstance(clock, CountedClock):
+        for agent in spec.agents:
+            check_clock(agent, clock)
         prepare(spec.agents)
         return play_counted(spec, clock)
 
@@ -44,5 +46,6 @@ def prepare(agents: Iterable[AgentSpec]) -> None:
 
 
 def check_clock(agent: AgentSpec, clock: ClockRules | CountedClock) -> None:
-    if agent.kind == "command" and isinstance(clock, CountedClock):
-        raise AgentError(f"a command's {clock.unit} cannot be counted; use a real-time clock.")
+    if isinstance(clock, CountedClock) and (agent.contained or agent.kind == "command"):
+        owner = "container" if agent.contained else "command"
+        raise AgentError(f"a {owner}'s {clock.unit} cannot be counted; use a real-time clock.")

@@ -18,6 +18,7 @@ from fairtick_server.referee.match import Match
 MAX_TICKS = 1_000_000
 MAX_COUNT = 1_000_000_000
 JOIN_SECONDS = 20.0
+STALL_SHARE = 0.05
 
 
 class VoidMatchError(FairtickError):
@@ -60,6 +61,8 @@ class Conditions(BaseModel, frozen=True):
 
     clock: ClockRules | CountedClock
     join_seconds: float = JOIN_SECONDS
+    stall_share: float = STALL_SHARE
+    """Of a seat's moves. If host stalls held up more of them, the match is void."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,8 @@ def record_of(spec: MatchSpec, match: Match, traces: list[Trace]) -> MatchRecord
                 actions=seat.actions[: match.tick],
                 charged=seat.charged[: match.tick],
                 late_ticks=seat.late_ticks,
+                stalls=seat.stalls,
+                excused_ticks=seat.excused_ticks,
                 figures=seat.figures,
             )
             for result, seat in zip(results, match.seats, strict=True)

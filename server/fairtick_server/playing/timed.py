@@ -2,20 +2,25 @@
 
 import asyncio
 import gc
-import signal
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, closing
+import socket
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, closing
 from functools import cache, partial
 
 import uvicorn
 import uvloop
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
-from uvicorn.server import ServerState
 
 import fairtick_games
 from fairtick.protocol import ClockRules
+from fairtick_server.containers.claims import claiming_cores
+from fairtick_server.containers.engine import EngineError
+from fairtick_server.playing.agent_container import AgentContainer
 from fairtick_server.playing.agent_process import AgentProcess
+from fairtick_server.playing.agents import AgentSpec
+from fairtick_server.playing.listening import Ration, serving
+from fairtick_server.playing.running import Exit, RunningAgent
 from fairtick_server.playing.spec import MatchRecord, MatchSpec, VoidMatchError, record_of
+from fairtick_server.playing.warden import Orders
 from fairtick_server.referee.live import DRAIN_SECONDS, LiveMatch
 from fairtick_server.referee.match import Match
 from fairtick_server.referee.routes import PATH, referee_router
@@ -27,10 +32,14 @@ FAREWELL_SECONDS = 2.0  # after the match, for an agent to send its figures and 
 def play_timed(spec: MatchSpec, clock: ClockRules) -> MatchRecord:
     match = Match(fairtick_games.from_definition(spec.level.definition), spec.key, clock)
     referee = _referee()
+    contained = sum(agent.contained for agent in spec.agents)
     # No collection during the match has to walk what is there already.
     gc.freeze()
     try:
-        return uvloop.run(referee.play(spec, match))
+        with claiming_cores(contained) as cores:
+            return uvloop.run(referee.play(spec, match, iter(cores)))
+    except (EngineError, OSError) as error:
+        raise VoidMatchError(str(error)) from error
     finally:
         gc.unfreeze()
 
@@ -52,57 +61,56 @@ class _Referee:
             timeout_keep_alive=3600,
         )
 
-    async def play(self, spec: MatchSpec, match: Match) -> MatchRecord:
+    async def play(self, spec: MatchSpec, match: Match, cores: Iterator[int]) -> MatchRecord:
         live = LiveMatch(match, weights=spec.weights)
         self._seats = {token: (live, index) for index, token in enumerate(live.tokens)}
-        async with self._listening() as url:
-            with ExitStack() as stack:
-                processes = [
-                    stack.enter_context(closing(AgentProcess(agent, url, token)))
-                    for agent, token in zip(spec.agents, live.tokens, strict=True)
-                ]
-                await _supervise(live, processes, spec.conditions.join_seconds)
-        if live.void_reason:
-            raise VoidMatchError(live.void_reason)
-        return record_of(spec, match, [process.trace for process in processes])
-
-    @asynccontextmanager
-    async def _listening(self) -> AsyncIterator[str]:
-        # Not uvicorn.Server, whose start and stop sleep for tenths of a second.
-        state = ServerState()
-        protocol = partial(HttpToolsProtocol, self._config, state, {})
-        server = await asyncio.get_running_loop().create_server(protocol, "127.0.0.1", 0)
-        try:
-            yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}{PATH}"
-        finally:
-            server.close()
-            for connection in list(state.connections):
-                connection.transport.abort()
-            if state.tasks:
-                await asyncio.wait(state.tasks, timeout=0.1)
+        async with AsyncExitStack() as stack:
+            seated = [
+                _start(stack, agent, live, token, cores)
+                for agent, token in zip(spec.agents, live.tokens, strict=True)
+            ]
+            for index, (_, listener) in enumerate(seated):
+                await stack.enter_async_context(
+                    serving(self._config, listener, Ration(live, index))
+                )
+            agents = [agent for agent, _ in seated]
+            await _supervise(live, agents, spec.conditions.join_seconds)
+        if reason := live.void_reason or match.spoiled(spec.conditions.stall_share):
+            raise VoidMatchError(reason)
+        return record_of(spec, match, [agent.trace for agent in agents])
 
 
 _referee = cache(_Referee)
 
 
-async def _supervise(live: LiveMatch, processes: list[AgentProcess], join_seconds: float) -> None:
+def _start(
+    stack: AsyncExitStack, agent: AgentSpec, live: LiveMatch, token: str, cores: Iterator[int]
+) -> tuple[RunningAgent, socket.socket]:
+    """Start an agent, with a socket of its own on which its requests wait to be served."""
+    if not agent.contained:
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}{PATH}"
+        return stack.enter_context(closing(AgentProcess(agent, url, token))), listener
+    listener = stack.enter_context(socket.socket(socket.AF_UNIX))
+    orders = Orders(agent, f"http://referee{PATH}", token, next(cores), listener)
+    container = stack.enter_context(closing(AgentContainer(orders, live.abandon)))
+    container.wait_until_started()
+    return container, listener
+
+
+async def _supervise(live: LiveMatch, agents: list[RunningAgent], join_seconds: float) -> None:
     """Wait for the end of the match, forfeiting agents that exit or never join."""
     loop = asyncio.get_running_loop()
 
-    def forfeit_soon(index: int, exited: asyncio.Future[int]) -> None:
+    def forfeit_soon(index: int, exited: asyncio.Future[Exit]) -> None:
+        ending, reason, _ = exited.result()
         # Its last move may still be in the socket.
-        loop.call_later(
-            DRAIN_SECONDS, live.forfeit, index, "crashed", _exit_reason(exited.result())
-        )
+        loop.call_later(DRAIN_SECONDS, live.forfeit, index, ending, reason)
 
-    for index, process in enumerate(processes):
-        process.exited.add_done_callback(partial(forfeit_soon, index))
+    for index, agent in enumerate(agents):
+        agent.exited.add_done_callback(partial(forfeit_soon, index))
     loop.call_later(join_seconds, live.forfeit_absent, f"did not join within {join_seconds:g} s")
+    live.watch_for_stalls([agent.cpu_seconds for agent in agents])
     await live.ended.wait()
-    await asyncio.wait([process.exited for process in processes], timeout=FAREWELL_SECONDS)
-
-
-def _exit_reason(code: int) -> str:
-    if code < 0:
-        return f"was killed by signal {-code} ({signal.strsignal(-code)})"
-    return f"exited with code {code}"
+    if not live.void_reason:
+        await asyncio.wait([agent.exited for agent in agents], timeout=FAREWELL_SECONDS)

@@ -18,6 +18,9 @@ class Reading(NamedTuple):
     charged_ms: float
     late: bool
     expired: bool
+    stalled_ms: float
+    excused: bool
+    """On time only because a stall does not count."""
 
 
 class SeatClock:
@@ -25,6 +28,7 @@ class SeatClock:
         self._rules = rules
         self._allowance_ms = rules.setup_ms + rules.move_ms
         self._started_at: float | None = None
+        self._stalled_ms = 0.0
         self.bank_ms = rules.bank_ms
 
     def start(self, now: float) -> None:
@@ -32,25 +36,33 @@ class SeatClock:
         if self._started_at is None:
             self._started_at = now
 
+    def note_stall(self, seconds: float, ended_at: float) -> None:
+        """Leave the part of a host stall that fell in this move out of its verdict."""
+        if self._started_at is not None:
+            self._stalled_ms += max(0.0, min(seconds, ended_at - self._started_at)) * 1000
+
     @property
     def expires_at(self) -> float:
         """When silence disqualifies; never, while the clock stands."""
         if self._started_at is None:
             return math.inf
-        return self._started_at + (self._allowance_ms + self._overtime_left_ms) / 1000
+        allowed_ms = self._allowance_ms + self._stalled_ms + self._overtime_left_ms
+        return self._started_at + allowed_ms / 1000
 
     def stop(self, now: float) -> Reading:
         """End the move, and take any overtime out of the bank."""
         started_at = now if self._started_at is None else self._started_at
         charged_ms = round((now - started_at) * 1000, 3)
-        overtime_ms = max(0.0, charged_ms - self._allowance_ms)
+        stalled_ms, self._stalled_ms = round(self._stalled_ms, 3), 0.0
+        overtime_ms = max(0.0, charged_ms - stalled_ms - self._allowance_ms)
+        excused = charged_ms > self._allowance_ms and not overtime_ms
         expired = overtime_ms > self._overtime_left_ms
         if self.bank_ms is not None:
             self.bank_ms = max(0.0, round(self.bank_ms - overtime_ms, 3))
             expired = self.bank_ms == 0
         self._started_at = None
         self._allowance_ms = self._rules.move_ms
-        return Reading(charged_ms, late=overtime_ms > 0, expired=expired)
+        return Reading(charged_ms, overtime_ms > 0, expired, stalled_ms, excused)
 
     @property
     def overtime_rule(self) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import math
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from fairtick.errors import unknown_name
@@ -13,6 +13,7 @@ from fairtick_games import RULES_VERSION
 from fairtick_server.errors import InvalidError, OutOfOrderError, RulesMismatchError, WrongTickError
 from fairtick_server.referee import messages
 from fairtick_server.referee.match import Match
+from fairtick_server.referee.stalls import Seconds, StallWatch
 
 # Long enough for the loop to read and route a request that is already in the socket buffer.
 DRAIN_SECONDS = 0.002
@@ -49,10 +50,15 @@ class LiveMatch:
         self._links = [_Link() for _ in match.seats]
         self._begun = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
+        self._stalls: StallWatch | None = None
 
     @property
     def tokens(self) -> list[str]:
         return [link.token for link in self._links]
+
+    def watch_for_stalls(self, agents_cpu: Sequence[Seconds]) -> None:
+        """From now to the end, given the CPU time of each seat's agent."""
+        self._stalls = StallWatch(agents_cpu, self.match.note_stall, now=self._now)
 
     async def join(self, index: int, join: Join) -> str:
         link = self._links[index]
@@ -66,7 +72,7 @@ class LiveMatch:
         return welcome
 
     async def move(self, index: int, move: Move) -> str:
-        arrived_at = self._now()
+        arrived_at = self._time_of_verdict()
         match, link = self.match, self._links[index]
         if move.tick in link.replies:
             return await asyncio.shield(link.replies[move.tick])
@@ -108,10 +114,19 @@ class LiveMatch:
             self._answer(self.match.tick)
 
     def abandon(self, reason: str) -> None:
-        """End the match with no result."""
-        self.void_reason = reason
+        """End the match with no result, for a fault of ours. A game that was played out stands."""
+        if self.match.state.over:
+            return
+        self.void_reason = self.void_reason or reason
         self.match.over = True
         self._answer(self.match.tick)
+
+    def _time_of_verdict(self) -> float:
+        """Now, with any stall up to now already on the clocks."""
+        now = self._now()
+        if self._stalls:
+            self._stalls.look(now)
+        return now
 
     def _check_rules_version(self, link: _Link, join: Join) -> None:
         if join.rules_version in (None, RULES_VERSION):
@@ -138,6 +153,8 @@ class LiveMatch:
         if self.match.over:
             self._begun.set()
             self.ended.set()
+            if self._stalls:
+                self._stalls.stop()
 
     def _start_clocks(self, seats: list[int]) -> None:
         now = self._now()
@@ -156,7 +173,7 @@ class LiveMatch:
         self._timer = asyncio.get_running_loop().call_later(DRAIN_SECONDS, self._expire)
 
     def _expire(self) -> None:
-        self.match.expire(self._now())
+        self.match.expire(self._time_of_verdict())
         if self.match.over:
             self._answer(self.match.tick)
         else:

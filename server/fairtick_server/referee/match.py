@@ -9,6 +9,8 @@ from fairtick.replay import final_outcomes
 from fairtick_games import Game
 from fairtick_server.referee.clock import SeatClock
 
+STALLS_ALWAYS_BORNE = 3  # or one hiccup would void a short match
+
 
 @dataclass(slots=True)
 class Seat:
@@ -18,6 +20,8 @@ class Seat:
     actions: list[str] = field(default_factory=list)
     charged: list[float] = field(default_factory=list)
     late_ticks: list[int] = field(default_factory=list)
+    stalls: dict[int, float] = field(default_factory=dict)
+    excused_ticks: list[int] = field(default_factory=list)
     figures: Figures = field(default_factory=Figures)
 
 
@@ -57,6 +61,23 @@ class Match:
         if clock and not self.over and not self.has_moved(index):
             clock.start(now)
 
+    def note_stall(self, index: int, seconds: float, ended_at: float) -> None:
+        if clock := self.seats[index].clock:
+            clock.note_stall(seconds, ended_at)
+
+    def spoiled(self, share: float) -> str | None:
+        """Why the match should be played again, if stalls held up over `share` of a seat's moves.
+
+        A forfeit stands, because no stall counts towards one.
+        """
+        excused = max(len(seat.excused_ticks) for seat in self.seats)
+        if not self.state.over or excused <= max(STALLS_ALWAYS_BORNE, share * self.tick):
+            return None
+        return (
+            f"Stalls of this machine put {excused} of {self.tick} moves past their deadline. "
+            "Play fewer matches at once; `fairtick doctor` says how many are fair."
+        )
+
     def submit(self, index: int, action: str, now: float = 0.0, calls: int = 0) -> None:
         """Take a seat's move, which arrived at `now` or, with no clock, cost `calls` steps."""
         if self.over or self.has_moved(index):
@@ -66,9 +87,13 @@ class Match:
         seat = self.seats[index]
         charged: float = calls
         if seat.clock:
-            charged, late, expired = seat.clock.stop(now)
+            charged, late, expired, stalled_ms, excused = seat.clock.stop(now)
             if expired:
                 return self.forfeit(index, "disqualified", seat.clock.overtime_rule)
+            if stalled_ms:
+                seat.stalls[self.tick] = stalled_ms
+            if excused:
+                seat.excused_ticks.append(self.tick)
             if late:
                 seat.late_ticks.append(self.tick)
                 action = self.game.action_names[0]

@@ -1,0 +1,1 @@
+"""Running strangers' code: the container engine, images, and the sandbox of a match."""

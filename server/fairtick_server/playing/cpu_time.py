@@ -1,0 +1,56 @@
+"""Reading an agent's CPU time from outside, cheaply enough to do it every few milliseconds."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+_CGROUPS = Path("/sys/fs/cgroup")
+
+
+class CpuMeter:
+    """Seconds, which stand still once the agent is gone."""
+
+    def __init__(self, read: Callable[[], float]) -> None:
+        self._read = read
+        self._seconds = 0.0
+
+    def __call__(self) -> float:
+        with suppress(OSError):
+            self._seconds = self._read()
+        return self._seconds
+
+
+def process_meter(process_id: int) -> CpuMeter:
+    clock = (~process_id << 3) | 2  # Linux's `clock_getcpuclockid`, which Python does not offer
+    return CpuMeter(lambda: time.clock_gettime(clock))
+
+
+def container_meter(container_id: str, process_id: int) -> CpuMeter:
+    """All the container's processes together, as their control group counts them."""
+    with suppress(OSError):
+        for line in Path(f"/proc/{process_id}/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            if container_id not in group:
+                continue
+            if "cpuacct" in controllers.split(","):
+                path = _CGROUPS / f"cpuacct{group}/cpuacct.usage"
+                return _file_meter(path, word=0, per_second=1e9)
+            if not controllers:
+                return _file_meter(Path(f"{_CGROUPS}{group}/cpu.stat"), word=1, per_second=1e6)
+    # The group is out of sight, as from another container. All the time for which the referee
+    # waited for their shared core may then be the agent's.
+    return _file_meter(Path("/proc/self/schedstat"), word=1, per_second=1e9)
+
+
+def _file_meter(path: Path, *, word: int, per_second: float) -> CpuMeter:
+    def read() -> float:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            return int(os.read(descriptor, 100).split()[word]) / per_second
+        finally:
+            os.close(descriptor)
+
+    read()  # raises if it is not there
+    return CpuMeter(read)

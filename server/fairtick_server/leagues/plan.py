@@ -63,7 +63,9 @@ def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan
         name=league.name,
         entrants=entrants,
         levels=levels,
-        conditions=Conditions(clock=league.clock, join_seconds=league.join_seconds),
+        conditions=Conditions(
+            clock=league.clock, join_seconds=league.join_seconds, stall_share=league.stall_share
+        ),
         repeats=league.repeats,
         seed=league.seed,
         weights=_weights(source, league, levels),

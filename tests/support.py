@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import fairtick_games
@@ -47,16 +48,16 @@ def write_league(folder: Path, **keys: object) -> Path:
     league = {"name": "spring", "agents": ["idle", "random"], "games": [CORRIDOR]}
     league |= {"max_ticks": 20, "clock": {"calls": 50}} | keys
     path = folder / "league.toml"
-    path.write_text("".join(f"{key} = {_toml(value)}\n" for key, value in league.items()))
+    path.write_text("".join(f"{key} = {toml(value)}\n" for key, value in league.items()))
     return path
 
 
-def _toml(value: object) -> str:
+def toml(value: object) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
+        return "{ " + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
         return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value)
+    return value.isoformat() if isinstance(value, datetime) else json.dumps(value)
 
 
 def play(*agents, game=CORRIDOR, clock=COUNTED, max_ticks=20, weights=None, **conditions):

@@ -6,16 +6,21 @@ import sys
 import typer
 
 from fairtick_cli import (
+    accounts,
     agents,
     bench,
+    competition,
     demo,
     games,
     image,
     leaderboard,
     league,
     play,
+    remote,
     replay,
     serve,
+    submissions,
+    submit,
     tune,
 )
 from fairtick_cli.output import say
@@ -33,6 +38,12 @@ app.command()(agents.agents)
 app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
 app.command()(tune.tune)
+app.command()(remote.login)
+app.command()(remote.logout)
+app.command()(submit.submit)
+app.add_typer(submissions.app, name="submissions")
+app.add_typer(competition.app, name="competition")
+app.add_typer(accounts.app, name="accounts")
 app.add_typer(league.app, name="league")
 app.add_typer(replay.app, name="replay")
 app.add_typer(games.app, name="games")

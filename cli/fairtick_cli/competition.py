@@ -44,7 +44,9 @@ def apply_here(file: Path) -> "Competition":
 
 
 @app.command("show")
-def show_phases(name: CompetitionName = None, server: Server = None, as_json: AsJson = False) -> None:
+def show_phases(
+    name: CompetitionName = None, server: Server = None, as_json: AsJson = False
+) -> None:
     """Show the phases, with their times, quotas, games and progress."""
     with connect(server) as client:
         show_competition(client.competition(choose_competition(client, name)), as_json)
@@ -65,7 +67,9 @@ def standings(
         phases = client.competition(choose_competition(client, name)).phases
         started = {each.name: each.league for each in phases if each.run}
         if not started or (phase and phase not in started):
-            raise FairtickError(f"The phases that have started are: {', '.join(started) or 'none'}.")
+            raise FairtickError(
+                f"The phases that have started are: {', '.join(started) or 'none'}."
+            )
         board = client.leaderboard(started[phase or list(started)[-1]])
     show_leaderboard(board, as_json, full=full)
 

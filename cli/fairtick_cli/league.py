@@ -70,7 +70,8 @@ def _play(
     from fairtick_server.storage.database import open_database
 
     workers = workers or available_cores()
-    if workers > available_cores() and isinstance(plan.conditions.clock, ClockRules):
+    is_timed = isinstance(plan.conditions.clock, ClockRules)
+    if is_timed and workers > available_cores():
         say(f"Warning: {workers} matches at once on {available_cores()} cores make agents late.")
     prepare(plan.entrants)  # compiles, which must not count in the estimate or break up the bar
     database = open_database()
@@ -79,7 +80,7 @@ def _play(
         return database, run
     verb = "Resuming" if run.played else "Starting"
     say(f"{verb} {run.league}, run {run.run}: {run.played}/{run.planned} matches.")
-    if not (run.played or reuse_finished):
+    if is_timed and not run.played:
         say(estimate(database, plan, workers).describe())
     if another_runner_is_active():
         say("Queued with the runner that is active on this database; following it.")
@@ -130,7 +131,9 @@ def matches(
     wanted = {"agent": agent, "game": game, "ending": ending}
     if server:
         with connect(server) as client:
-            return show_matches(list(client.matches(league_name(league), number, **wanted)), as_json)
+            return show_matches(
+                list(client.matches(league_name(league), number, **wanted)), as_json
+            )
     from fairtick_server.matches.queries import all_matches
 
     database, run = open_run(league, number)

@@ -82,7 +82,7 @@ def choose_competition(client: "Client", name: str | None) -> str:
 
 def open_private(path: Path, mode: str) -> IO[str]:
     """A file that this creates is for its owner only."""
-    return open(  # noqa: PTH123 - Path.open takes no opener
+    return open(
         path, mode, encoding="utf-8", newline="", opener=lambda at, how: os.open(at, how, 0o600)
     )
 

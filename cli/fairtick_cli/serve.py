@@ -12,7 +12,9 @@ from fairtick_cli.output import say
 
 
 def serve(
-    file: Annotated[Path | None, typer.Argument(help="A competition's file, to apply first.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A competition's file, to apply first.")
+    ] = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the network.")] = "127.0.0.1",
     port: Port = 8000,
     workers: Workers = None,

@@ -98,7 +98,9 @@ def show_submission(report: "SubmissionReport", as_json: bool) -> None:
 def _show_status(submission: "Submission", as_json: bool) -> None:
     if as_json:
         return show_json(submission)
-    return show(f"Submission {submission.id} is {_status(submission)}. {submission.reason or ''}".strip())
+    return show(
+        f"Submission {submission.id} is {_status(submission)}. {submission.reason or ''}".strip()
+    )
 
 
 def _status(submission: "Submission") -> str:

@@ -42,7 +42,9 @@ def submit(
         allowance = client.allowance(name, kind)  # refuse before the work of building
         upload = pack(target, kind, Path(scratch))
         check_size(upload.stat().st_size, allowance.limits)
-        left = "" if allowance.left is None else f" Left of its quota before this: {allowance.left}."
+        left = (
+            "" if allowance.left is None else f" Left of its quota before this: {allowance.left}."
+        )
         say(f"Submitting to {allowance.phase} of {name}, for team {allowance.team}.{left}")
         report = client.submission(client.submit(name, kind, _chunks(upload)).id)
         if wait:

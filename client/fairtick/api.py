@@ -7,11 +7,32 @@ from urllib.parse import quote
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
-from fairtick.competitions import Account, Allowance, Competition, Enrolment, Grade, Identity, IssuedToken, Submission, SubmissionKind, SubmissionReport
+from fairtick.competitions import (
+    Account,
+    Allowance,
+    Competition,
+    Enrolment,
+    Grade,
+    Identity,
+    IssuedToken,
+    Submission,
+    SubmissionKind,
+    SubmissionReport,
+)
 from fairtick.errors import ServerError
 from fairtick.replay import Replay
 from fairtick.replies import body_of
-from fairtick.results import Estimate, Leaderboard, MatchPage, MatchResult, MoveTimes, Practice, Rematch, Run, RunRecord
+from fairtick.results import (
+    Estimate,
+    Leaderboard,
+    MatchPage,
+    MatchResult,
+    MoveTimes,
+    Practice,
+    Rematch,
+    Run,
+    RunRecord,
+)
 
 Parsed = TypeVar("Parsed")
 

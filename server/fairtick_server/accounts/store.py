@@ -28,7 +28,8 @@ def account_name(text: str) -> str:
 
 
 def find_account(connection: Connection, name: str) -> int | None:
-    return connection.scalar(select(accounts.c.id).where(accounts.c.name == name))
+    found: int | None = connection.scalar(select(accounts.c.id).where(accounts.c.name == name))
+    return found
 
 
 def insert_account(connection: Connection, name: str, role: Role) -> int:
@@ -69,7 +70,9 @@ def all_accounts(database: Engine) -> list[Account]:
         own: defaultdict[int, dict[str, str]] = defaultdict(dict)
         for account_id, competition, team in connection.execute(_MEMBERSHIPS):
             own[account_id][competition] = team
-        return [Account(**row, teams=own[row["id"]]) for row in connection.execute(query).mappings()]
+        return [
+            Account(**row, teams=own[row["id"]]) for row in connection.execute(query).mappings()
+        ]
 
 
 def _id_of(connection: Connection, name: str) -> int:

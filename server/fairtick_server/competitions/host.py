@@ -48,7 +48,10 @@ def advance(database: Engine, *, retry: bool = False) -> None:
         every = [find_competition(connection, name) for name in competition_names(connection)]
     for competition in every:
         _launch_due_phases(database, competition)
-        if retry and (run := runs.get_run(database, competition.check_run_id)).status == "incomplete":
+        if (
+            retry
+            and (run := runs.get_run(database, competition.check_run_id)).status == "incomplete"
+        ):
             runs.control(database, run, "resume")
     if retry and every:
         remove_abandoned()

@@ -27,7 +27,9 @@ def is_due(connection: Connection, competition: StoredCompetition, phase: Stored
     )
 
 
-def launch_phase(connection: Connection, competition: StoredCompetition, phase: StoredPhase) -> None:
+def launch_phase(
+    connection: Connection, competition: StoredCompetition, phase: StoredPhase
+) -> None:
     """With each team's entry as it stands. The caller holds the competition's lock."""
     plan, agents = plan_with_entries(connection, competition, phase)
     run_id = create_run(

@@ -15,7 +15,8 @@ from fairtick_server.storage.tables import attempts, matches, rematches, results
 MAX_REMATCHES = 10_000
 
 Reason = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000, pattern=r"^[^\x00]*$")
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=1000, pattern=r"^[^\x00]*$"),
 ]
 
 
@@ -41,7 +42,9 @@ def play_again(database: Engine, run: StoredRun, wanted: RematchRequest, by: str
                 f"Run {run.run} of {run.league} has no result for match {min(missing)}."
             )
         note = {"requested_by": by, "requested_at": datetime.now(UTC), "reason": wanted.reason}
-        connection.execute(insert(rematches), [{"attempt_id": row.attempt_id, **note} for row in old])
+        connection.execute(
+            insert(rematches), [{"attempt_id": row.attempt_id, **note} for row in old]
+        )
         revise(connection, run.id, played=-len(old))
     return get_run(database, run.id)
 
@@ -57,5 +60,6 @@ def rematches_of(database: Engine, run: StoredRun) -> list[Rematch]:
         notes = connection.execute(query).mappings().all()
     old = attempt_results(database, attempts.c.id.in_(select(rematches.c.attempt_id)))
     return [
-        Rematch(result=old[note["attempt_id"]], attempt=note["attempt_id"], **note) for note in notes
+        Rematch(result=old[note["attempt_id"]], attempt=note["attempt_id"], **note)
+        for note in notes
     ]

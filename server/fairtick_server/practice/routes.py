@@ -35,7 +35,9 @@ class PublicGame(BaseModel):
 @router.get("/games")
 def list_games(database: Database) -> list[PublicGame]:
     """The games that a practice match can name."""
-    return [PublicGame(name=name, levels=each.levels) for name, each in public_games(database).items()]
+    return [
+        PublicGame(name=name, levels=each.levels) for name, each in public_games(database).items()
+    ]
 
 
 @router.post("/practice", status_code=201, openapi_extra=documented_body(PracticeRequest))

@@ -68,7 +68,9 @@ def _allowance(connection: Connection, competition: StoredCompetition, caller: C
         raise ConflictError(_why_closed(competition))
 
     def sent(since: timedelta | None, *conditions: ColumnElement[bool]) -> list[datetime]:
-        query = select(submissions.c.created_at).where(submissions.c.team_id == team.id, *conditions)
+        query = select(submissions.c.created_at).where(
+            submissions.c.team_id == team.id, *conditions
+        )
         if since:
             query = query.where(submissions.c.created_at > competition.now - since)
         return list(connection.scalars(query.order_by(submissions.c.created_at)))

@@ -13,7 +13,14 @@ from fairtick_server.containers.images import BadImageError
 from fairtick_server.errors import ConflictError
 from fairtick_server.leagues.backlog import MAX_ATTEMPTS
 from fairtick_server.playing.agents import AgentSpec, contained_python_agent, image_agent
-from fairtick_server.storage.tables import attempt_seats, attempts, results, seats, submissions, teams
+from fairtick_server.storage.tables import (
+    attempt_seats,
+    attempts,
+    results,
+    seats,
+    submissions,
+    teams,
+)
 from fairtick_server.submissions.files import submissions_folder
 from fairtick_server.submissions.folders import BadFolderError, unpack
 from fairtick_server.submissions.queries import IS_UNCHECKED, NAMED_SUBMISSIONS
@@ -83,7 +90,9 @@ def settle(database: Engine) -> None:
 def reject(database: Engine, submission: Submission, reason: str) -> None:
     """Give up on one that cannot be checked, so that it holds up no final."""
     with database.begin() as connection:
-        if not _change(connection, submissions.c.id == submission.id, status="rejected", reason=reason):
+        if not _change(
+            connection, submissions.c.id == submission.id, status="rejected", reason=reason
+        ):
             raise ConflictError(f"Submission {submission.id} has been checked already.")
 
 

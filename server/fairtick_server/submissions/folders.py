@@ -48,14 +48,13 @@ def unpack(upload: Path, kind: Literal["file", "folder"], limits: Limits) -> Pat
             root = _without_wrapping(root)
             agent_file_in(root)
         except BadImageError as error:
-            raise BadFolderError(str(error).replace("Make it with `docker save`.", _ADVICE)) from None
+            raise BadFolderError(
+                str(error).replace("Make it with `docker save`.", _ADVICE)
+            ) from None
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
             raise BadFolderError(f"The zip file is truncated or damaged. {_ADVICE}") from None
         except AgentError as error:
             raise BadFolderError(f"No agent was found: {error}") from None
-        # The container's user is not the server's.
-        for path in (root, *root.rglob("*")):
-            path.chmod(0o755)
         if not target.exists():
             root.rename(target)
     return target
@@ -98,7 +97,10 @@ def _zip_entries(file: IO[bytes]) -> Entries:
                 raise _not_plain(name)
             # zipfile inflates a piece at a time, but unpacks the other methods all at once.
             is_encrypted = member.flag_bits & 1
-            if is_encrypted or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if is_encrypted or member.compress_type not in (
+                zipfile.ZIP_STORED,
+                zipfile.ZIP_DEFLATED,
+            ):
                 raise BadFolderError("Make the zip file with deflate, and with no password.")
             if member.header_offset < 0:
                 raise zipfile.BadZipFile
@@ -114,7 +116,11 @@ def _checked(name: str) -> PurePosixPath:
     path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts:
         raise BadFolderError(f"The path {name[:100]!r} leads out of the folder.")
-    if not name.isprintable() or len(name.encode()) > _MAX_PATH_BYTES or len(path.parts) > MAX_DEPTH:
+    if (
+        not name.isprintable()
+        or len(name.encode()) > _MAX_PATH_BYTES
+        or len(path.parts) > MAX_DEPTH
+    ):
         raise BadFolderError(
             f"The path {name[:100]!r} must be printable, of at most {_MAX_PATH_BYTES} bytes "
             f"and {MAX_DEPTH} levels."

@@ -27,7 +27,9 @@ IS_READY = submissions.c.status == "ready"
 NAMED_SUBMISSIONS = (
     select(submissions, competitions.c.name.label("competition"), phases.c.name.label("phase"))
     .add_columns(teams.c.name.label("team"), accounts.c.name.label("account"))
-    .select_from(submissions.join(teams).join(accounts).join(phases, phases.c.id == submissions.c.phase_id))
+    .select_from(
+        submissions.join(teams).join(accounts).join(phases, phases.c.id == submissions.c.phase_id)
+    )
     .join(competitions, competitions.c.id == teams.c.competition_id)
     .order_by(submissions.c.id)
 )
@@ -106,7 +108,9 @@ def report_of(database: Engine, submission_id: int, caller: Caller) -> Submissio
 
 
 def _sent_by_the_end_of(competition: StoredCompetition, last: StoredPhase) -> ColumnElement[bool]:
-    return submissions.c.phase_id.in_([each.id for each in competition.phases if each.id <= last.id])
+    return submissions.c.phase_id.in_(
+        [each.id for each in competition.phases if each.id <= last.id]
+    )
 
 
 def _visible_to(caller: Caller) -> ColumnElement[bool]:

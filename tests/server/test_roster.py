@@ -1,0 +1,69 @@
+import pytest
+from tests.hosting import ROSTER, Cup
+
+from fairtick_server.competitions.roster import Person, read_roster
+from fairtick_server.errors import InvalidError
+from fairtick_server.reports.formats import csv_text
+
+CLEAN = 'Email,Name,Student ID,Team\nzoe@example.org,"Ré, Zoé",007,red\nbo@example.org,Bo,8,\n'
+PEOPLE = [
+    Person("zoe@example.org", "Ré, Zoé", "007", "red"),
+    Person("bo@example.org", "Bo", "8", ""),
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "sep=;\nEmail;Name;Student ID;Team\nzoe@example.org;Ré, Zoé;007;red\nbo@example.org;Bo;8",
+        "Team\tID number\tFull name\tE-mail\nred\t007\tRé, Zoé\tzoe@example.org\n\t8\tBo\tbo@example.org",
+        "Game AI, spring term\n,,,\n" + CLEAN.replace("\nbo", "\n\n,,,\nbo"),
+        CLEAN.replace(",", ", ").replace("zoe@", " ZOE@").replace("Bo,", "Bo\u00a0\u200b,"),
+        CLEAN.replace("é", "e\u0301"),
+        CLEAN + CLEAN,
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(text):
+    assert read_roster(text.encode()).people == PEOPLE
+
+
+def test_names_in_two_columns_are_joined_and_unused_columns_are_named():
+    roster = read_roster(b"First name,Surname,Username,Gruppe\nAda,King,AK1,7\n")
+    assert roster == ([Person("ak1", "Ada King", "", "")], ["Gruppe"])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.encode("cp1252"), "CSV UTF-8"),
+        (b"Name,Team\nAda,red\n", "a column headed Email"),
+        (b"Email\n", "this has 0"),
+        (b"Email,Name\n,Ada\n", "Line 2 .* email is missing"),
+        (b"Email\nada@example.org\nTotal: 1\n", "Line 3 .* not an email address"),
+        (b"Email,Name\nada@example.org,King, Ada\n", "Line 2 .* more cells"),
+        (b"Email,Team\na@b.org,red\nA@b.org,blue\n", "Line 3 .* on line 2 with other details"),
+        (b"Student ID\n1.23457E+11\n", "rounded the id"),
+        (b"Username\nadmin\n", "kept for"),
+    ],
+)
+def test_a_doubtful_roster_is_refused_with_its_line(content, message):
+    with pytest.raises(InvalidError, match=message):
+        read_roster(content)
+
+
+def test_importing_again_moves_people_and_keeps_their_tokens(tmp_path):
+    cup = Cup(tmp_path)
+    changed = ROSTER.replace("Bo,red", "Bo,BLUE") + "ed@example.org,Ed,red\n"
+    members = cup.ask("POST", "competitions/cup/roster", content=changed)["members"]
+    assert [each["team"] for each in members] == ["red", "blue", "blue", "solo-4", "red"]
+    assert [bool(each["token"]) for each in members] == [False] * 4 + [True]
+    assert cup.ask("GET", "me", "bo")["teams"] == {"cup": "blue"}
+
+
+def test_no_exported_cell_starts_like_a_formula_under_either_delimiter():
+    cells = ["=1+1", "\t@x", "a;=1+1", "a; -1+1", "1.5; -2.5", "a=b", -3]
+    lines = csv_text({"cell": cell} for cell in cells).splitlines()[1:]
+    assert lines == ["'=1+1", "'\t@x", "a;'=1+1", "a;' -1+1", "1.5; -2.5", "a=b", "-3"]

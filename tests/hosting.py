@@ -1,12 +1,13 @@
 """A competition that a test moves on by hand, with no server process and no container."""
 
+import asyncio
 import shutil
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from fastapi.testclient import TestClient
+import httpx
 from tests.support import CORRIDOR, COUNTED, toml
 
 from fairtick_server.accounts.admin import admin_token
@@ -108,8 +109,9 @@ class Cup:
 
     def request(self, method: str, path: str, who: str | None = "admin", **options):
         headers = {"Authorization": f"Bearer {self.tokens.get(who, who)}"} if who else {}
-        client = TestClient(self.app, "http://127.0.0.1/api/v1/", follow_redirects=False)
-        return client.request(method, path, headers=headers, **options)
+        transport = httpx.ASGITransport(self.app)
+        client = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1/api/v1/")
+        return asyncio.run(client.request(method, path, headers=headers, **options))
 
     def ask(self, method: str, path: str, who: str | None = "admin", **options):
         """The reply's JSON, which for a refusal has a `code` and a `message`."""

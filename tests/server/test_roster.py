@@ -19,7 +19,8 @@ PEOPLE = [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "sep=;\nEmail;Name;Student ID;Team\nzoe@example.org;Ré, Zoé;007;red\nbo@example.org;Bo;8",
-        "Team\tID number\tFull name\tE-mail\nred\t007\tRé, Zoé\tzoe@example.org\n\t8\tBo\tbo@example.org",
+        "Team\tID number\tFull name\tE-mail\nred\t007\tRé, Zoé\tzoe@example.org\n"
+        "\t8\tBo\tbo@example.org",
         "Game AI, spring term\n,,,\n" + CLEAN.replace("\nbo", "\n\n,,,\nbo"),
         CLEAN.replace(",", ", ").replace("zoe@", " ZOE@").replace("Bo,", "Bo\u00a0\u200b,"),
         CLEAN.replace("é", "e\u0301"),

@@ -24,7 +24,7 @@ _LATEX = str.maketrans(
 )
 
 # In much of Europe a cell also starts after a semicolon. There, a plain number is left alone.
-_FORMULA = re.compile(r"(^|;(?!\s*-[\d.e+-]+(?:;|$)))(?=\s*[=+@-])")
+_FORMULA = re.compile(r"(^|;(?!\s*-[\d.]+(?:e[+-]\d+)?(?:;|$)))(?=\s*[=+@-])")
 
 
 def markdown(table: Table) -> str:

@@ -9,10 +9,12 @@ from fairtick_cli import (
     agents,
     bench,
     demo,
+    doctor,
     games,
     image,
     leaderboard,
     league,
+    new,
     play,
     replay,
     serve,
@@ -28,11 +30,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
+app.command()(new.new)
 app.command()(play.play)
 app.command()(agents.agents)
 app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
 app.command()(tune.tune)
+app.command()(doctor.doctor)
 app.add_typer(league.app, name="league")
 app.add_typer(replay.app, name="replay")
 app.add_typer(games.app, name="games")

@@ -23,8 +23,8 @@ def play(
         typer.Argument(
             metavar="AGENT... GAME",
             help="An agent for each player, then the game. An agent is a built-in name or a Python "
-            "file, either with optional parameters as in mcts:depth=20, or else cmd:COMMAND or "
-            "image:NAME.",
+            "file, either with optional parameters as in mcts:depth=20, or else a .js file, "
+            "cmd:COMMAND or image:NAME.",
         ),
     ],
     level: Level = 0,

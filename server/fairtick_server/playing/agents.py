@@ -74,7 +74,8 @@ def resolve_agent(
 ) -> AgentSpec:
     """Read `NAME`, `FILE.py` (either may add `:key=value,...`), `cmd:COMMAND` or `image:NAME`.
 
-    Paths are relative to `base`. With no base, only installed agents are allowed.
+    `FILE.js` is short for `cmd:node FILE.js`. Paths are relative to `base`. With no base, only
+    installed agents are allowed.
     """
     if text.startswith("image:"):
         if base is None:
@@ -87,16 +88,18 @@ def resolve_agent(
     params = _parse_settings(settings) | (params or {})
     suffix = f":{settings}" if settings else ""
 
-    if not (is_command or target.endswith(".py") or "/" in target):
+    if not (is_command or target.endswith((".py", ".js")) or "/" in target):
         checked_params(installed_class(target), params)
         return AgentSpec(name=name or text, kind="installed", target=target, params=params)
     if base is None:
         raise AgentError(_ONLY_BUILT_IN)
+    if params and (is_command or target.endswith(".js")):
+        raise AgentError("a command takes no `params`; put them on its command line.")
     if is_command:
-        if params:
-            raise AgentError("a command takes no `params`; put them on its command line.")
         return _command(text.removeprefix("cmd:"), base.absolute(), name)
     path = (base / Path(target).expanduser()).resolve()
+    if path.suffix == ".js" and path.is_file():
+        return _command(shlex.join(["node", str(path)]), base.absolute(), name)
     return _file(path, name or path.stem + suffix, params)
 
 
@@ -120,7 +123,7 @@ def _parse_settings(settings: str) -> dict[str, Any]:
 
 def _file(path: Path, name: str, params: dict[str, Any]) -> AgentSpec:
     if not path.is_file():
-        neighbours = [each.name for each in path.parent.glob("*.py")]
+        neighbours = [each.name for each in path.parent.glob("*.[pj][ys]")]
         raise AgentError(f"in {path.parent}: {unknown_name('agent file', path.name, neighbours)}")
     if path.stat().st_size > MAX_SOURCE_BYTES:
         raise AgentError(

@@ -1,0 +1,1 @@
+"""Examining this machine: its timing noise, and the sandbox that its engine really gives."""

@@ -11,10 +11,12 @@ from fairtick_cli import (
     bench,
     competition,
     demo,
+    doctor,
     games,
     image,
     leaderboard,
     league,
+    new,
     play,
     remote,
     replay,
@@ -33,6 +35,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
+app.command()(new.new)
 app.command()(play.play)
 app.command()(agents.agents)
 app.command()(leaderboard.leaderboard)
@@ -44,6 +47,7 @@ app.command()(submit.submit)
 app.add_typer(submissions.app, name="submissions")
 app.add_typer(competition.app, name="competition")
 app.add_typer(accounts.app, name="accounts")
+app.command()(doctor.doctor)
 app.add_typer(league.app, name="league")
 app.add_typer(replay.app, name="replay")
 app.add_typer(games.app, name="games")

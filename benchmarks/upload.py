@@ -73,9 +73,8 @@ def main(megabytes: int) -> None:
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as server:
             try:
                 server.stderr.readline()  # it listens
-                url, token = (
-                    Path(home, name).read_text() for name in ("server.url", "admin.token")
-                )
+                url = Path(home, "server.url").read_text()
+                token = Path(home, "admin.token").read_text()
                 measure(url, token.strip(), server.pid, megabytes)
             finally:
                 server.terminate()

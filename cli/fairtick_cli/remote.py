@@ -51,10 +51,11 @@ def connect(server: str | None) -> "Client":
     """
     from fairtick.api import Client
     from fairtick.errors import ServerError
+    from fairtick_server.address import running_server
 
     stored = json.loads(_read("login.json") or "{}")
     tokens = {stored["server"]: stored["token"]} if stored else {}
-    if local := _read("server.url"):
+    if local := running_server():
         tokens.setdefault(local, _read("admin.token"))
     url = (server or next(iter(tokens), "")).rstrip("/")
     if not url:

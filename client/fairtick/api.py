@@ -42,6 +42,8 @@ class Client:
 
     def __init__(self, url: str = "http://127.0.0.1:8000", token: str | None = None) -> None:
         self._url = url.rstrip("/")
+        if token and not (token.isascii() and token.isprintable()):
+            raise ServerError("That is not a token: one is a single line of letters and digits.")
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._http = httpx.Client(headers=headers, timeout=120)
 

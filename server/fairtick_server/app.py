@@ -12,7 +12,8 @@ from fastapi.responses import RedirectResponse
 
 from fairtick.errors import FairtickError
 from fairtick_server.accounts import routes as accounts
-from fairtick_server.accounts.admin import address_path, admin_token
+from fairtick_server.accounts.admin import admin_token
+from fairtick_server.address import publishing
 from fairtick_server.competitions import routes as competitions
 from fairtick_server.competitions.host import host_competitions
 from fairtick_server.leagues import routes as leagues
@@ -41,7 +42,6 @@ def create_app(workers: int) -> FastAPI:
         runner.start()
         host.start()
         yield
-        address_path().unlink(missing_ok=True)
         stop.set()
         runner.join()
         host.join(2)  # it may be loading an image, which the next start does again
@@ -74,8 +74,6 @@ def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -
     except OSError as error:
         raise FairtickError(f"Cannot listen: {error.strerror}. Try another --port.") from None
     url = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
-    address_path().write_text(url)
-    announce(url)
     config = uvicorn.Config(
         app,
         ws="none",
@@ -83,4 +81,6 @@ def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=2,
     )
-    uvicorn.Server(config).run([listener])
+    with publishing(url):
+        announce(url)
+        uvicorn.Server(config).run([listener])

@@ -158,3 +158,5 @@ def test_a_stored_token_goes_only_to_its_own_server(home, tmp_path):
         assert fairtick_json("accounts", "list") == []
         other = server.url.replace("127.0.0.1", "localhost")
         assert "needs a token" in fairtick("accounts", "list", "--server", other, code=1).stderr
+    killed = {**os.environ, "FAIRTICK_HOME": str(tmp_path)}
+    assert "no server to ask" in fairtick("accounts", "list", code=1, env=killed).stderr

@@ -101,6 +101,15 @@ def test_a_final_waits_for_the_last_check_then_freezes_the_entries(tmp_path):
     assert cup.ask("GET", "competitions/cup")["phases"][1]["state"] == "closed"
 
 
+def test_a_team_that_everyone_has_left_is_not_in_the_final(cup):
+    cup.submit("ada")
+    cup.submit("di")
+    cup.ask("POST", "competitions/cup/roster", content="Email,Team\ndi@example.org,red")
+    cup.close("final")
+    cup.catch_up()
+    assert cup.wins("final") == {"red #1": 1}
+
+
 def test_phases_open_and_close_by_the_clock(tmp_path):
     cup = Cup(tmp_path, ladder={"opens": hours(1)})
     with pytest.raises(ConflictError, match="no submissions until"):

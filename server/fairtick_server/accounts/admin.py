@@ -20,8 +20,3 @@ def admin_token() -> str:
             token = secrets.token_urlsafe(32)
             file.write(f"{token}\n")
     return token
-
-
-def address_path() -> Path:
-    """While a server runs, this file tells the commands on its machine where it listens."""
-    return data_folder() / "server.url"

@@ -18,9 +18,10 @@ from fairtick_server.competitions.store import (
     lock,
 )
 from fairtick_server.leagues import runs
-from fairtick_server.storage.database import holding_lock
+from fairtick_server.storage.locks import holding_lock
 from fairtick_server.submissions import checks
 from fairtick_server.submissions.files import remove_abandoned
+from fairtick_server.submissions.images import restore_images
 
 POLL_SECONDS = 0.25
 RETRY_SECONDS = 60
@@ -43,22 +44,28 @@ def host_competitions(database: Engine, stop: threading.Event) -> None:
 
 
 def advance(database: Engine, *, retry: bool = False) -> None:
-    """Do all that is due. With `retry`, also take up the submissions that we delayed."""
+    """Do all that is due. With `retry`, also take up what a fault of ours has held up."""
     with database.connect() as connection:
         every = [find_competition(connection, name) for name in competition_names(connection)]
+    if not every:
+        return
+    if retry:
+        _recover(database, every)
     for competition in every:
         _launch_due_phases(database, competition)
-        if (
-            retry
-            and (run := runs.get_run(database, competition.check_run_id)).status == "incomplete"
-        ):
-            runs.control(database, run, "resume")
-    if retry and every:
-        remove_abandoned()
     checks.settle(database)
     for submission in checks.unprepared(database, with_delayed=retry):
         checks.prepare(database, submission)
         checks.settle(database)  # loading an image is slow, and others may have been waiting
+
+
+def _recover(database: Engine, every: list[StoredCompetition]) -> None:
+    remove_abandoned()
+    restore_images(database)
+    for competition in every:
+        run = runs.get_run(database, competition.check_run_id)
+        if run.status == "incomplete":
+            runs.control(database, run, "resume")
 
 
 def _launch_due_phases(database: Engine, competition: StoredCompetition) -> None:

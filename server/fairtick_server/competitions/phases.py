@@ -72,8 +72,8 @@ def rank_entry(
     """Make a team's entry the one of its submissions that the ladder ranks."""
     if ladder.kind != "ladder" or ladder.run_id is None:
         return
-    entry = entries_of(connection, competition, ladder)[team_id]
-    entrant_id = add_submission(connection, ladder.run_id, entry)
+    entry = entries_of(connection, competition, ladder).get(team_id)
+    entrant_id = add_submission(connection, ladder.run_id, entry) if entry else 0
     own = select(submitted_entrants.c.entrant_id).join(submissions)
     change = update(entrants).where(
         entrants.c.run_id == ladder.run_id,

@@ -20,7 +20,7 @@ from fairtick_server.matches.store import Unplayed, store_attempts
 from fairtick_server.playing.play import play_match
 from fairtick_server.playing.slots import Slots
 from fairtick_server.playing.spec import MatchRecord
-from fairtick_server.storage.database import holding_lock
+from fairtick_server.storage.locks import holding_lock
 
 POLL_SECONDS = 0.2
 
@@ -43,7 +43,12 @@ class Runner:
 
     def advance(self, active: list[StoredRun]) -> bool:
         """Play these runs for a moment. Returns False once there is nothing to do or wait for."""
-        self._backlogs = {run.id: self._backlog_of(run) for run in active}
+        backlogs = {}
+        for run in active:
+            # Or one run that cannot be read would hold up all the others.
+            with _pausing_on_failure(self._database, run):
+                backlogs[run.id] = self._backlog_of(run)
+        self._backlogs = backlogs
         deadline = time.monotonic() + POLL_SECONDS
         while True:
             self._dispatch()
@@ -58,7 +63,6 @@ class Runner:
 
     def _backlog_of(self, run: StoredRun) -> Backlog:
         if run.rules_version != RULES_VERSION:
-            runs.set_status(self._database, run, "paused")
             raise FairtickError(f"The games' rules have changed since {run.league!r} was launched.")
         backlog = self._backlogs.get(run.id)
         if backlog is None or run.status == "queued":
@@ -143,7 +147,7 @@ def _play_active(database: Engine, workers: int, stop: threading.Event) -> None:
 
 @contextmanager
 def _pausing_on_failure(database: Engine, run: StoredRun) -> Iterator[None]:
-    """A paused run waits to be launched again; no server takes it up unasked."""
+    """A paused run waits to be resumed; no server takes it up unasked."""
     try:
         yield
     except BaseException:

@@ -2,8 +2,6 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
@@ -26,20 +24,6 @@ def data_folder() -> Path:
     folder: Path = fairtick_games.home()
     folder.mkdir(parents=True, exist_ok=True)
     return folder
-
-
-@contextmanager
-def holding_lock(job: str) -> Iterator[bool]:
-    """Take the lock for a job, if it is free. The system releases it when its holder dies."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(data_folder() / f"{job}.lock")
-    with suppress(Timeout):
-        lock.acquire(blocking=False)
-    try:
-        yield lock.is_locked
-    finally:
-        lock.release()
 
 
 def open_database() -> Engine:

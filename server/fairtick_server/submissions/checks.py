@@ -4,11 +4,9 @@ import logging
 
 from sqlalchemy import ColumnElement, Connection, Engine, func, select, update
 
-from fairtick.competitions import MEGABYTE, Limits, Submission
+from fairtick.competitions import Limits, Submission
 from fairtick_server.competitions import phases
 from fairtick_server.competitions.store import StoredCompetition, find_competition, lock
-from fairtick_server.containers.archives import load_archive
-from fairtick_server.containers.engine import connect
 from fairtick_server.containers.images import BadImageError
 from fairtick_server.errors import ConflictError
 from fairtick_server.leagues.backlog import MAX_ATTEMPTS
@@ -23,6 +21,7 @@ from fairtick_server.storage.tables import (
 )
 from fairtick_server.submissions.files import submissions_folder
 from fairtick_server.submissions.folders import BadFolderError, unpack
+from fairtick_server.submissions.images import load_image
 from fairtick_server.submissions.queries import IS_UNCHECKED, NAMED_SUBMISSIONS
 
 DELAYED = "A fault of the server's held it up. It will be checked again, and uses no quota."
@@ -119,17 +118,10 @@ def _entries_are_frozen(competition: StoredCompetition) -> bool:
 
 
 def _agent_of(submission: Submission, limits: Limits) -> AgentSpec:
-    name, upload = submission.entrant, submissions_folder() / submission.sha256
-    if submission.kind != "image":
-        return contained_python_agent(name, unpack(upload, submission.kind, limits))
-    with connect() as engine:
-        image_id = load_archive(
-            engine,
-            upload,
-            max_bytes=submission.size,
-            max_unpacked_bytes=limits.unpacked_mb * MEGABYTE,
-        )
-    return image_agent(name, image_id)
+    if submission.kind == "image":
+        return image_agent(submission.entrant, load_image(submission.sha256, limits))
+    folder = unpack(submissions_folder() / submission.sha256, submission.kind, limits)
+    return contained_python_agent(submission.entrant, folder)
 
 
 def _join_ladders(

@@ -38,10 +38,11 @@ NAMED_SUBMISSIONS = (
 def entries_of(
     connection: Connection, competition: StoredCompetition, phase: StoredPhase
 ) -> dict[int, int]:
-    """The id of each team's entry for a phase, by the team's id."""
+    """The id of each team's entry for a phase, by its id. One that everyone left has none."""
     query = (
         select(submissions.c.team_id, submissions.c.id)
         .where(IS_READY, _sent_by_the_end_of(competition, phase))
+        .where(submissions.c.team_id.in_(select(members.c.team_id)))
         .order_by(submissions.c.chosen_at, submissions.c.id)
     )
     return {row.team_id: row.id for row in connection.execute(query)}

@@ -41,5 +41,6 @@ def show_leaderboard(board: "Leaderboard", as_json: bool, *, full: bool = False)
         return
     show_table(standings_table(board))
     for make_table in (games_table, comparisons_table) if full else ():
-        show("")
-        show_table(make_table(board))
+        if (table := make_table(board)).rows:  # a hidden phase has no games to show
+            show("")
+            show_table(table)

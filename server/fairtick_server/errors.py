@@ -77,4 +77,4 @@ class UnavailableError(RefusalError):
 def invalid(errors: Sequence[Any]) -> InvalidError:
     """From the errors of pydantic's validation."""
     causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors[:5])
-    return InvalidError("; ".join(causes))
+    return InvalidError("; ".join(dict.fromkeys(causes)))

@@ -96,7 +96,6 @@ def test_a_competition_from_the_roster_to_the_grades(home, tmp_path):
         fairtick("submissions", "log", match["id"], code=1, **as_("Cy"))
 
         fairtick("competition", "close", "final")
-        wait_until(lambda: public.competition("cup").phases[1].run)
         fairtick("league", "watch", "cup-final", "--server", server.url)
         board = public.leaderboard("cup-final")
         assert ([row.agent for row in board.standings], board.games) == (["red #1", "blue #2"], [])

@@ -6,7 +6,6 @@ from tests.hosting import Cup, agent, hours, write_competition
 from tests.support import CORRIDOR, write_league
 
 from fairtick_server.competitions.file import plan_competition_file
-from fairtick_server.competitions.host import advance
 from fairtick_server.errors import BusyError, ConflictError, InvalidError, QuotaError
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
@@ -176,7 +175,6 @@ def test_grades_have_a_row_for_each_person_and_no_formula(cup):
     cup.submit("ada")
     cup.submit("cy", LOSER)
     cup.close("final")
-    advance(cup.database)
     assert "0 of 2 matches" in cup.ask("GET", "competitions/cup/grades")["message"]
     cup.catch_up()
     content = cup.request("GET", "competitions/cup/grades?format=csv").content
@@ -204,7 +202,6 @@ def test_what_has_been_played_cannot_be_edited(cup):
 def test_a_cancelled_final_is_played_anew_once_its_file_is_applied(cup):
     cup.submit("ada")
     cup.close("final")
-    advance(cup.database)
     cup.ask("POST", "leagues/cup-final/cancel")
     cup.apply(final={"repeats": 2})
     cup.catch_up()

@@ -15,7 +15,6 @@ from fairtick_server.competitions.store import (
     StoredCompetition,
     competition_names,
     find_competition,
-    lock,
 )
 from fairtick_server.leagues import runs
 from fairtick_server.storage.locks import holding_lock
@@ -52,7 +51,7 @@ def advance(database: Engine, *, retry: bool = False) -> None:
     if retry:
         _recover(database, every)
     for competition in every:
-        _launch_due_phases(database, competition)
+        phases.launch_due(database, competition)
     checks.settle(database)
     for submission in checks.unprepared(database, with_delayed=retry):
         checks.prepare(database, submission)
@@ -66,15 +65,3 @@ def _recover(database: Engine, every: list[StoredCompetition]) -> None:
         run = runs.get_run(database, competition.check_run_id)
         if run.status == "incomplete":
             runs.control(database, run, "resume")
-
-
-def _launch_due_phases(database: Engine, competition: StoredCompetition) -> None:
-    with database.connect() as connection:
-        if not any(phases.is_due(connection, competition, each) for each in competition.phases):
-            return
-    with database.begin() as connection:
-        competition = lock(connection, competition.id)
-        for phase in competition.phases:
-            if phases.is_due(connection, competition, phase):
-                logger.info("Launching %s.", phase.league)
-                phases.launch_phase(connection, competition, phase)

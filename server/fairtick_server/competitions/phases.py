@@ -1,5 +1,6 @@
 """Launching, closing and revealing phases, and putting submissions into their leagues."""
 
+import logging
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, Engine, insert, select, update
@@ -13,8 +14,26 @@ from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.storage.tables import entrants, phases, submissions, submitted_entrants
 from fairtick_server.submissions.queries import agents_of, entries_of, unchecked_in
 
+logger = logging.getLogger(__name__)
 
-def is_due(connection: Connection, competition: StoredCompetition, phase: StoredPhase) -> bool:
+
+def launch_due(database: Engine, competition: StoredCompetition) -> None:
+    with database.connect() as connection:  # so that polling takes no lock
+        if not any(_is_due(connection, competition, each) for each in competition.phases):
+            return
+    with database.begin() as connection:
+        _launch_due(connection, competition.id)
+
+
+def _launch_due(connection: Connection, competition_id: int) -> None:
+    competition = lock(connection, competition_id)
+    for phase in competition.phases:
+        if _is_due(connection, competition, phase):
+            logger.info("Launching %s.", phase.league)
+            _launch(connection, competition, phase)
+
+
+def _is_due(connection: Connection, competition: StoredCompetition, phase: StoredPhase) -> bool:
     """A ladder starts when it opens; a final when it has closed and every entry is known."""
     if phase.run_id or phase.state == "upcoming":
         return False
@@ -27,10 +46,8 @@ def is_due(connection: Connection, competition: StoredCompetition, phase: Stored
     )
 
 
-def launch_phase(
-    connection: Connection, competition: StoredCompetition, phase: StoredPhase
-) -> None:
-    """With each team's entry as it stands. The caller holds the competition's lock."""
+def _launch(connection: Connection, competition: StoredCompetition, phase: StoredPhase) -> None:
+    """With each team's entry as it stands."""
     plan, agents = plan_with_entries(connection, competition, phase)
     run_id = create_run(
         connection, phase.league_id, plan, "ladder" if phase.kind == "ladder" else "league"
@@ -95,6 +112,7 @@ def close_phase(database: Engine, competition: StoredCompetition, name: str) -> 
         if phase.state != "closed":
             change = update(phases).where(phases.c.id == phase.id)
             connection.execute(change.values(closed_at=competition.now))
+        _launch_due(connection, competition.id)
 
 
 def reveal_phase(database: Engine, competition: StoredCompetition, name: str) -> None:

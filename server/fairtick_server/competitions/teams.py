@@ -1,5 +1,6 @@
 """Who is in which team."""
 
+import unicodedata
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, insert, select, update
@@ -42,17 +43,17 @@ def enrol(database: Engine, competition: StoredCompetition, roster: Roster) -> E
     with database.begin() as connection:
         lock(connection, competition.id)
         rows = connection.execute(select(teams).where(teams.c.competition_id == competition.id))
-        known = {row.name.casefold(): Team(row.id, row.name) for row in rows}
+        known = {_key(row.name): Team(row.id, row.name) for row in rows}
         for person in roster.people:
             account_id, token = _account(connection, person)
             team = None if person.team else _current_team(connection, competition, account_id)
             # Team names are public, so one who enters alone is not named after their account.
             name = team.name if team else person.team or f"solo-{account_id}"
-            if name.casefold() not in known:
+            if _key(name) not in known:
                 row = insert(teams).values(competition_id=competition.id, name=name)
                 team_id = connection.execute(row.returning(teams.c.id)).scalar_one()
-                known[name.casefold()] = Team(team_id, name)
-            team = known[name.casefold()]
+                known[_key(name)] = Team(team_id, name)
+            team = known[_key(name)]
             member = {"account_id": account_id, "competition_id": competition.id}
             connection.execute(delete(members).filter_by(**member))
             connection.execute(insert(members).values(team_id=team.id, **member))
@@ -82,3 +83,8 @@ def _current_team(
     )
     row = connection.execute(query).first()
     return Team(*row) if row else None
+
+
+def _key(team: str) -> str:
+    """Spellings that differ only in case or in the width of their letters are one team."""
+    return unicodedata.normalize("NFKC", team).casefold()

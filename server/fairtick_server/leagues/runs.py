@@ -63,9 +63,10 @@ def find_run(database: Engine, league: str, number: int | None = None) -> Stored
     query = _RUNS.where(leagues.c.name == league).order_by(runs.c.launched_at.desc()).limit(1)
     if found := _read(database, query if number is None else query.where(runs.c.number == number)):
         return found[0]
-    names = [run.league for run in latest_runs(database)]
-    if league in names:
-        raise NotFoundError(f"The league {league!r} has no run {number}.")
+    with database.connect() as connection:
+        names = connection.scalars(select(leagues.c.name)).all()
+    if league in names:  # a competition's phase has its league before its first run
+        raise NotFoundError(f"The league {league!r} has no run {number or 'yet'}.")
     raise NotFoundError(unknown_name("league", league, names))
 
 

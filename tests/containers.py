@@ -2,13 +2,18 @@
 
 import os
 from functools import cache
+from pathlib import Path
 
 import pytest
+from tests.support import write_agent
 
 from fairtick.errors import FairtickError
 from fairtick_server.containers.agent_image import AGENT_IMAGE
+from fairtick_server.containers.building import build_folder
+from fairtick_server.containers.claims import run_folder
 from fairtick_server.containers.engine import connect
 from fairtick_server.containers.images import inspect_image
+from fairtick_server.playing.agents import AgentSpec, contained_python_agent
 
 BASE_IMAGE = "localhost/fairtick-base"
 """Debian with `python3` and `node`, and no command of its own."""
@@ -31,3 +36,28 @@ needs_containers = pytest.mark.skipif(
     reason=f'needs {_what_is_missing()}; as root on Debian: eval "$(.ci/podman)"',
 )
 """In CI nothing is skipped, so that a missing engine fails."""
+
+
+def contained(folder: Path, name: str, act: str, top: str = "") -> AgentSpec:
+    """A Python agent for the agent image, whose `act` has the given body."""
+    (folder / name).mkdir()
+    write_agent(folder / name, "agent", act, top)
+    return contained_python_agent(name, folder / name)
+
+
+def image_of(folder: Path, dockerfile: str, tag: str | None = None) -> str:
+    """Build these lines on the base image, and return the ID."""
+    (folder / "Dockerfile").write_text(f"FROM {BASE_IMAGE}\n{dockerfile}\n")
+    with connect() as engine:
+        return build_folder(engine, folder, tag=tag)
+
+
+def match_folders() -> list[Path]:
+    """One for each container that is held now. The container has the folder's name."""
+    return list(run_folder().glob("fairtick-match-*"))
+
+
+def container_states(name: str) -> list[str]:
+    """Empty if there is no such container."""
+    with connect() as engine:
+        return [each["State"] for each in engine.api.containers(all=True, filters={"name": name})]

@@ -59,16 +59,20 @@ def _toml(value: object) -> str:
     return json.dumps(value)
 
 
-def play(*agents, game=CORRIDOR, clock=COUNTED, max_ticks=20, weights=None, **conditions):
-    """Play one match here, and return its replay and its logs."""
-    spec = MatchSpec(
+def match_spec(*agents, game=CORRIDOR, clock=COUNTED, max_ticks=20, weights=None, **conditions):
+    """Agents are named as on the command line, or given as `AgentSpec`s."""
+    return MatchSpec(
         level=LevelSpec.of(fairtick_games.load(game, max_ticks=max_ticks), "game"),
-        agents=tuple(resolve_agent(agent, Path()) for agent in agents),
+        agents=tuple(resolve_agent(a, Path()) if isinstance(a, str) else a for a in agents),
         conditions=Conditions(clock=clock, **conditions),
         key=KEY,
         weights=weights,
     )
-    record = play_match(spec)
+
+
+def play(*agents, **options):
+    """Play one match here, and return its replay and its logs."""
+    record = play_match(match_spec(*agents, **options))
     return Replay.from_bytes(record.replay), record.logs
 
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from fairtick.errors import FairtickError
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 PATIENCE_SECONDS = 600  # for one call; loading a large image is the slowest
 _GREETING_SECONDS = 30
+_ANY_VERSION = "1.41"
 _ADVICE = (
     "Install Docker Engine and join the `docker` group, or install Podman and run "
     "`systemctl --user start podman.socket`. DOCKER_HOST names a socket in another place."
@@ -28,15 +29,30 @@ class EngineError(FairtickError):
     """The engine or this machine failed. No image and no entrant is to blame."""
 
 
-@dataclass(frozen=True)
 class Engine:
     """A connection. Make calls on `api` inside `engine_faults`."""
 
-    api: "APIClient"
-    name: str
-    version: str
-    architecture: str
-    """As images name it: amd64, arm64."""
+    def __init__(self, api: "APIClient") -> None:
+        self.api = api
+
+    @property
+    def name(self) -> str:
+        parts = self._about.get("Components") or ()
+        return "Podman" if any("Podman" in part["Name"] for part in parts) else "Docker"
+
+    @property
+    def version(self) -> str:
+        return str(self._about["Version"])
+
+    @property
+    def architecture(self) -> str:
+        """As images name it: amd64, arm64."""
+        return str(self._about["Arch"])
+
+    @cached_property
+    def _about(self) -> dict[str, Any]:
+        with engine_faults("give its version"):
+            return self.api.version()
 
     def close(self) -> None:
         self.api.close()
@@ -52,20 +68,20 @@ def connect() -> Engine:
     """The engine at `DOCKER_HOST`, or else the first that answers in one of the usual places."""
     # Imported here, so that whatever uses no container does not pay for it.
     from docker import APIClient
-    from docker.errors import DockerException
 
     causes = []
     for socket in _sockets():
+        address = f"unix://{socket}"
+        # The SDK's own way to agree on a version keeps Podman busy for a quarter of a second.
         try:
-            api = APIClient(f"unix://{socket}", timeout=_GREETING_SECONDS)
-        except DockerException as error:
+            with APIClient(address, version=_ANY_VERSION) as api:
+                greeting = api.get(f"{api.base_url}/_ping", timeout=_GREETING_SECONDS)
+        except OSError as error:
             causes.append(f"{socket}: {_root_cause(error)}")
             continue
-        with engine_faults("give its version"):
-            about = api.version()
-        api.timeout = PATIENCE_SECONDS
-        is_podman = any("Podman" in part["Name"] for part in about.get("Components") or ())
-        return Engine(api, "Podman" if is_podman else "Docker", about["Version"], about["Arch"])
+        if version := greeting.headers.get("Api-Version"):
+            return Engine(APIClient(address, version=version, timeout=PATIENCE_SECONDS))
+        causes.append(f"{socket}: not an engine")
     tried = f" ({'; '.join(causes)})" if causes else ""
     raise NoEngineError(f"No container engine answers{tried}. {_ADVICE}")
 

@@ -8,19 +8,28 @@ from fairtick_server.containers.engine import Engine, EngineError, engine_faults
 
 MEMORY_MB = 1024
 MAX_PROCESSES = 128  # threads included
-SCRATCH_MB = {"/tmp": 256, "/var/tmp": 16, "/run": 16, "/dev/shm": 16}
+SCRATCH_MB = {"/tmp": 256, "/var/tmp": 16, "/run": 1, "/dev/shm": 16}
 LABEL = "fairtick.match"
 _FIRST_USER = 50_000
-_ENFORCED = {"MemoryLimit": "memory", "PidsLimit": "processes", "CPUSet": "cores"}
+# For each limit: how an engine says that it has it, and where it shows in a container.
+_LIMITS = {
+    "memory": ("MemoryLimit", "Memory"),
+    "processes": ("PidsLimit", "PidsLimit"),
+    "cores": ("CPUSet", "CpusetCpus"),
+}
 
 
 def check_limits(engine: Engine) -> None:
-    """An engine that cannot enforce a limit may merely warn, and run the container without it."""
+    """Raise `EngineError` unless the engine says that it can enforce every limit."""
     with engine_faults("describe itself"):
         about = engine.api.info()
-    if missing := [limit for key, limit in _ENFORCED.items() if not about.get(key)]:
+    _refuse_without([limit for limit, (key, _) in _LIMITS.items() if not about.get(key)])
+
+
+def _refuse_without(limits: list[str]) -> None:
+    if limits:
         raise EngineError(
-            f"{engine.name} cannot limit an agent's {' or '.join(missing)} here. Run it as root, "
+            f"The container engine cannot limit an agent's {' or '.join(limits)}. Run it as root, "
             "or delegate the cpuset, memory and pids controllers of cgroup v2 to its user."
         )
 
@@ -67,6 +76,9 @@ def create_container(
             host_config=limits,
             use_config_proxy=False,
         )
+        applied = engine.api.inspect_container(name)["HostConfig"]
+    # An engine that cannot enforce a limit may merely warn, and leave it out.
+    _refuse_without([limit for limit, (_, key) in _LIMITS.items() if not applied.get(key)])
 
 
 def remove_container(engine: Engine, name: str) -> None:

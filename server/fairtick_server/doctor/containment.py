@@ -20,7 +20,7 @@ from fairtick_server.playing.play import play_match
 from fairtick_server.playing.spec import Conditions, LevelSpec, MatchSpec
 from fairtick_server.referee.clock import CLOCKS
 
-_EXPECTED = {
+_AT_MOST = {
     "network": False,
     "root": False,
     "capabilities": False,
@@ -83,11 +83,11 @@ def _check_sandbox() -> Iterator[Check]:
     if not seat.figures.moves:
         raise EngineError(f"A test agent {seat.reason or 'said nothing'}. {record.logs[0][-500:]}")
     seen = seat.figures.moves[0]
-    for name, expected in _EXPECTED.items():
+    for name, most in _AT_MOST.items():
         shown = {"True": "yes", "False": "no", "None": "no limit"}.get(str(seen[name]), seen[name])
         yield Check(
             name=f"agent's {name.replace('_mb', ' (MB)').replace('_', ' ')}",
-            status="ok" if seen[name] == expected else "failed",
+            status="ok" if seen[name] is not None and seen[name] <= most else "failed",
             detail=str(shown),
         )
     seconds = seen["joined_at"] - began_at

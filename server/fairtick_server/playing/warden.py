@@ -86,7 +86,6 @@ class _Warden:
         follower = None
         try:
             with connect() as engine:
-                sandbox.check_limits(engine)
                 claims.remove_leftovers(engine)
                 with claims.container_folder(engine) as folder:
                     follower = self._start(engine, folder)

@@ -132,4 +132,4 @@ def test_after_three_spoiled_tries_a_match_is_unplayed(tmp_path):
     league = write_league(tmp_path, agents=agents, levels=[0], clock="standard", max_ticks=15)
     said = fairtick("league", "run", league, "--workers", 1, code=1).stderr
     assert said.count("is void: Stalls of this machine") == 3
-    assert "The run is incomplete: 1 matches have no result" in said
+    assert "The run is incomplete: 0 of 1 matches have a result" in said

@@ -1,0 +1,46 @@
+"""Uploads that need a real engine, but no match in a container."""
+
+import resource
+
+from tests.containers import needs_containers
+from tests.hosting import Cup
+from tests.server.test_archives import saved
+
+from fairtick_server.containers.engine import connect
+from fairtick_server.containers.images import inspect_image
+
+pytestmark = needs_containers
+
+
+def test_an_image_for_another_cpu_is_rejected_in_plain_words(tmp_path):
+    with connect() as engine:
+        report = Cup(tmp_path).submit("ada", saved(engine, architecture="s390x"), "image")
+    assert report["status"] == "rejected"
+    assert "wrong CPU architecture" in report["reason"]
+
+
+def test_an_image_that_was_pruned_is_loaded_again(tmp_path):
+    cup = Cup(tmp_path)
+    cup.executor.broken = True
+    with connect() as engine:
+        assert cup.submit("ada", saved(engine), "image")["status"] == "delayed"
+        [entrant] = cup.ask("GET", "leagues/cup-checks")["entrants"]
+        engine.api.remove_image(entrant["sha256"])
+        assert not inspect_image(engine, entrant["sha256"])
+        cup.catch_up(retry=True)
+        assert inspect_image(engine, entrant["sha256"])
+        engine.api.remove_image(entrant["sha256"])
+
+
+def test_an_upload_that_the_disk_cannot_take_uses_no_quota_and_leaves_nothing(home, tmp_path):
+    cup = Cup(tmp_path, ladder={"quota": 1})
+    path, content = "competitions/cup/submissions?kind=file", bytes(51_000_000)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(content) - 1, limits[1]))
+    try:
+        refusal = cup.ask("POST", path, "ada", content=content)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (refusal["code"], "could not store" in refusal["message"]) == ("unavailable", True)
+    assert list((home / "submissions").iterdir()) == []
+    assert cup.ask("GET", "competitions/cup/allowance?kind=file", "ada")["left"] == 1

@@ -1,11 +1,12 @@
 """Every role on every route. They come from the app, so a new one fails until it is listed."""
 
 import gzip
+import shutil
 
 import pytest
 from fastapi.routing import iter_route_contexts
 from tests.hosting import SECRET, Cup, write_secret_game
-from tests.support import write_league
+from tests.support import CORRIDOR, write_league
 
 import fairtick_games
 from fairtick_server.accounts.admin import admin_token
@@ -108,9 +109,10 @@ def test_every_role_gets_through_exactly_where_it_should(cup):
 
 
 def test_no_route_tells_anything_of_a_hidden_phase_until_it_is_revealed(cup, tmp_path):
-    # The organiser has also imported the game, and tried it out in a league.
+    # The organiser has also imported the game, with one more level, and tried it out in a league.
     (tmp_path / "mine").mkdir()
     game = write_secret_game(tmp_path / "mine")
+    shutil.copy(CORRIDOR.replace(".txt", "_lvl1.txt"), game.with_name(f"{SECRET}_lvl1.txt"))
     fairtick_games.import_games(str(game.parent))
     launch(cup.database, plan_file(write_league(tmp_path, name="trial", games=[str(game)])))
     cup.close("final")
@@ -119,7 +121,7 @@ def test_no_route_tells_anything_of_a_hidden_phase_until_it_is_revealed(cup, tmp
     again = {"matches": [final["id"]], "reason": "a test"}
     cup.request("POST", "leagues/cup-final/rematches", json=again).raise_for_status()
     cup.catch_up()
-    [trial, _] = cup.ask("GET", "leagues/trial/matches")["matches"]
+    [trial, *_] = cup.ask("GET", "leagues/trial/matches")["matches"]
     hidden = {"cup-final": final["id"], "trial": trial["id"]}
     seed = cup.ask("GET", "leagues/cup-final")["seed"]
 

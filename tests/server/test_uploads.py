@@ -25,11 +25,12 @@ def test_an_image_that_was_pruned_is_loaded_again(tmp_path):
     with connect() as engine:
         assert cup.submit("ada", saved(engine), "image")["status"] == "delayed"
         [entrant] = cup.ask("GET", "leagues/cup-checks")["entrants"]
-        engine.api.remove_image(entrant["sha256"])
-        assert not inspect_image(engine, entrant["sha256"])
+        image_id = f"sha256:{entrant['sha256']}"
+        engine.api.remove_image(image_id)
+        assert not inspect_image(engine, image_id)
         cup.catch_up(retry=True)
-        assert inspect_image(engine, entrant["sha256"])
-        engine.api.remove_image(entrant["sha256"])
+        assert inspect_image(engine, image_id)
+        engine.api.remove_image(image_id)
 
 
 def test_an_upload_that_the_disk_cannot_take_uses_no_quota_and_leaves_nothing(home, tmp_path):

@@ -76,7 +76,7 @@ def _create_competitions() -> None:
         sa.Column("revealed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("quota", sa.Integer(), nullable=True),
         sa.Column("daily_quota", sa.Integer(), nullable=True),
-        sa.Column("private_levels", sa.JSON(), nullable=False),
+        sa.Column("private_files", sa.JSON(), nullable=False),
         sa.Column("plan", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["competition_id"], ["competitions.id"], name="fk_phases_competition_id"

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, Engine, insert, select, update
 
 from fairtick_server.competitions.file import CompetitionPlan, PhaseFile
-from fairtick_server.competitions.secrecy import private_levels
+from fairtick_server.competitions.secrecy import private_files
 from fairtick_server.competitions.store import StoredCompetition, StoredPhase, lock
 from fairtick_server.errors import ConflictError
 from fairtick_server.leagues.launch import create_run, locked_league
@@ -74,7 +74,7 @@ def _store_phase(
         "opens": file.opens,
         "closes": file.closes,
         "hidden": file.is_hidden,
-        "private_levels": sorted(private_levels(plan.levels)),
+        "private_files": sorted(private_files(plan.levels)),
         "plan": plan.model_dump(mode="json"),
     }
     old = next((phase for phase in competition.phases if phase.name == file.name), None)

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, PlainValidator
 import fairtick_games
 from fairtick.competitions import Limits, PhaseKind
 from fairtick.protocol import CountedClock
-from fairtick_server.competitions.secrecy import private_levels
+from fairtick_server.competitions.secrecy import private_files
 from fairtick_server.leagues.file import (
     MAX_NAME_LENGTH,
     Entries,
@@ -123,9 +123,9 @@ def _plan_checks(file: CompetitionFile, plans: list[Plan], base: Path | None) ->
     number = ((phase.levels if like_the_phase else None) or game.levels)[0]
     level = level_of(game, game.name, number, CHECK_TICKS)
 
-    secret = private_levels(at for phase, plan in pairs if phase.is_hidden for at in plan.levels)
-    secret -= private_levels(at for _, plan in public for at in plan.levels)
-    if secret & private_levels([level]):
+    secret = private_files(at for phase, plan in pairs if phase.is_hidden for at in plan.levels)
+    secret -= private_files(at for _, plan in public for at in plan.levels)
+    if secret & private_files([level]):
         raise ValueError(f"{game.name} is hidden, and a check's log would give it away.")
     return Plan(
         name=f"{file.name}-{CHECKS}",

@@ -1,13 +1,12 @@
 """What a hidden phase keeps from everyone but admins. Every route that shows a run asks here.
 
-A level is known by the content of its files, so that a hidden one stays hidden in the catalogue,
-and in a league in which the organiser tries it out. The levels that ship with Fairtick are no
-secret, and are left in the catalogue, where a gap would tell which of them were chosen.
+A game's files are known by their hashes, so that a level that needs a hidden file stays hidden in
+the catalogue, and in a league in which the organiser tries it out. The files that ship with
+Fairtick are no secret, and are left in the catalogue, where a gap would tell which were chosen.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
-from hashlib import sha256
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, select
@@ -45,9 +44,11 @@ def is_hidden_from(database: Engine, run: StoredRun, caller: Caller) -> bool:
         hidden = connection.scalar(select(IS_HIDDEN).where(phases.c.league_id == run.league_id))
         if hidden is not None:
             return bool(hidden)
-        secret = _secret_levels(connection)
+        secret = _secret_files(connection)
         files = select(levels.c.spec["files"]).where(levels.c.run_id == run.id)
-        return bool(secret) and not secret.isdisjoint(map(_digest, connection.scalars(files)))
+        return bool(secret) and any(
+            secret.intersection(each.values()) for each in connection.scalars(files)
+        )
 
 
 def check_visible(database: Engine, run: StoredRun, caller: Caller) -> None:
@@ -71,27 +72,27 @@ def own_seats(database: Engine, match_id: int, caller: Caller) -> set[int]:
 def public_games(database: Engine) -> dict[str, PublicLevels]:
     """The catalogue, without the levels that are secret."""
     with database.connect() as connection:
-        secret = _secret_levels(connection)
+        secret = _secret_files(connection)
     public = {}
     for source in fairtick_games.catalogue():
         numbers = [
             level
             for level in source.levels
-            if not secret or _digest(file_hashes(source, level)) not in secret
+            if not secret or secret.isdisjoint(file_hashes(source, level).values())
         ]
         if numbers:
             public[source.name] = PublicLevels(source, numbers)
     return public
 
 
-def private_levels(specs: Iterable[LevelSpec]) -> set[str]:
-    """Digests of those that do not ship with Fairtick."""
-    return {_digest(level.files) for level in specs} - _bundled_levels()
+def private_files(specs: Iterable[LevelSpec]) -> set[str]:
+    """The hashes of these levels' files, but for those that ship with Fairtick."""
+    return {digest for level in specs for digest in level.files.values()} - _bundled_files()
 
 
-def _secret_levels(connection: Connection) -> set[str]:
+def _secret_files(connection: Connection) -> set[str]:
     """Those that a hidden phase has, and no other phase of its competition shows."""
-    rows = connection.execute(select(phases.c.competition_id, phases.c.private_levels, IS_HIDDEN))
+    rows = connection.execute(select(phases.c.competition_id, phases.c.private_files, IS_HIDDEN))
     hidden: set[tuple[int, str]] = set()
     shown: set[tuple[int, str]] = set()
     for competition_id, digests, is_hidden in rows:
@@ -100,10 +101,7 @@ def _secret_levels(connection: Connection) -> set[str]:
 
 
 @cache
-def _bundled_levels() -> set[str]:
+def _bundled_files() -> set[str]:
     bundled = (each for each in fairtick_games.catalogue() if each.path.is_relative_to(BUNDLED))
-    return {_digest(file_hashes(each, level)) for each in bundled for level in each.levels}
-
-
-def _digest(files: Mapping[str, str]) -> str:
-    return sha256("".join(sorted(files.values())).encode()).hexdigest()
+    hashes = (file_hashes(each, level) for each in bundled for level in each.levels)
+    return {digest for files in hashes for digest in files.values()}

@@ -66,7 +66,7 @@ def find_competition(connection: Connection, name: str) -> StoredCompetition:
     row = connection.execute(select(competitions).where(competitions.c.name == name)).first()
     if row is None:
         raise NotFoundError(unknown_name("competition", name, competition_names(connection)))
-    small = (each for each in phases.c if each.name not in ("plan", "private_levels", "hidden"))
+    small = (each for each in phases.c if each.name not in ("plan", "private_files", "hidden"))
     query = (
         select(*small, IS_HIDDEN.label("hidden"), leagues.c.name.label("league"))
         .join(leagues)

@@ -221,7 +221,7 @@ phases = Table(
     Column("revealed_at", Instant),
     Column("quota", Integer),
     Column("daily_quota", Integer),
-    _required("private_levels", JSON),  # digests of those that do not ship with Fairtick
+    _required("private_files", JSON),  # hashes of its game files, unless they are bundled
     _required("plan", JSON),
     UniqueConstraint("competition_id", "name"),
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 from typing import IO
 
 from fairtick.competitions import Limits
@@ -27,8 +27,8 @@ def submissions_folder() -> Path:
 class Upload:
     """Written and hashed as it arrives."""
 
-    def __init__(self, file: IO[bytes], limits: Limits) -> None:
-        self._file, self._limits = file, limits
+    def __init__(self, path: Path, file: IO[bytes], limits: Limits) -> None:
+        self._path, self._file, self._limits = path, file, limits
         self._hash = sha256()
         self.size = 0
 
@@ -50,14 +50,19 @@ class Upload:
 
     def keep(self) -> None:
         with suppress(FileExistsError):  # the same content has come before
-            os.link(self._file.name, submissions_folder() / self.sha256)
+            os.link(self._path, submissions_folder() / self.sha256)
 
 
 @contextmanager
 def receiving(limits: Limits) -> Iterator[Upload]:
     """Nothing is left of the upload unless it is kept."""
-    with NamedTemporaryFile(dir=submissions_folder(), prefix="tmp") as file:
-        yield Upload(file.file, limits)
+    descriptor, name = mkstemp(dir=submissions_folder(), prefix="tmp")
+    # Not NamedTemporaryFile, which leaves its file behind if a full disk makes closing it fail.
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield Upload(Path(name), file, limits)
+    finally:
+        Path(name).unlink()
 
 
 def remove_abandoned() -> None:

@@ -101,6 +101,20 @@ class Runner:
             store_attempts(self._database, run_id, ended)
 
 
+def play_run(
+    database: Engine,
+    run: StoredRun,
+    executor: Executor,
+    workers: int,
+    progress: Progress = lambda played: None,
+) -> None:
+    """Play one run until it ends, or someone pauses or cancels it."""
+    runner = Runner(database, executor, workers)
+    while runner.advance([run] if run.status in runs.ACTIVE else []):
+        run = runs.get_run(database, run.id)
+        progress(run.played)
+
+
 def play_or_follow(database: Engine, run_id: int, workers: int, progress: Progress) -> StoredRun:
     """Play a run here, or watch it while another runner is active. An interruption pauses it."""
     while True:
@@ -111,10 +125,7 @@ def play_or_follow(database: Engine, run_id: int, workers: int, progress: Progre
                 return run
             if is_runner:
                 with _pausing_on_failure(database, run), Slots(workers) as slots:
-                    runner = Runner(database, slots, workers)
-                    while runner.advance([run] if run.status in runs.ACTIVE else []):
-                        run = runs.get_run(database, run_id)
-                        progress(run.played)
+                    play_run(database, run, slots, workers, progress)
                 continue
         time.sleep(POLL_SECONDS)
 

@@ -5,7 +5,26 @@ import sys
 
 import typer
 
-from fairtick_cli import agents, bench, demo, games, leaderboard, league, play, replay, serve, tune
+from fairtick_cli import (
+    accounts,
+    agents,
+    bench,
+    competition,
+    demo,
+    doctor,
+    games,
+    image,
+    leaderboard,
+    league,
+    new,
+    play,
+    remote,
+    replay,
+    serve,
+    submissions,
+    submit,
+    tune,
+)
 from fairtick_cli.output import say
 
 app = typer.Typer(
@@ -16,14 +35,23 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
+app.command()(new.new)
 app.command()(play.play)
 app.command()(agents.agents)
 app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
 app.command()(tune.tune)
+app.command()(remote.login)
+app.command()(remote.logout)
+app.command()(submit.submit)
+app.add_typer(submissions.app, name="submissions")
+app.add_typer(competition.app, name="competition")
+app.add_typer(accounts.app, name="accounts")
+app.command()(doctor.doctor)
 app.add_typer(league.app, name="league")
 app.add_typer(replay.app, name="replay")
 app.add_typer(games.app, name="games")
+app.add_typer(image.app, name="image")
 app.add_typer(bench.app, name="bench")
 
 

@@ -1,6 +1,6 @@
 """What the API says about leagues and their results. docs/api.md describes it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from fairtick.protocol import ClockRules, CountedClock
 from fairtick.replay import SeatResult
 
-RunStatus = Literal["queued", "running", "paused", "finished", "incomplete"]
+RunStatus = Literal["queued", "running", "paused", "cancelled", "finished", "incomplete"]
 RankingName = Literal["gvgai", "hypervolume", "pareto-points"]
 Interval = tuple[float, float]
 
@@ -28,10 +28,10 @@ class Run(BaseModel):
 
 class EntrantRecord(BaseModel):
     name: str
-    kind: Literal["installed", "file", "command"]
+    kind: Literal["installed", "file", "command", "image", "folder"]
     agent: str | None = Field(description="The name under which it is installed")
     params: dict[str, Any]
-    sha256: str | None = Field(description="Of its Python file")
+    sha256: str | None = Field(description="Of its Python file, or its image's ID")
 
 
 class LevelRecord(BaseModel):
@@ -67,6 +67,39 @@ class MatchResult(BaseModel):
 class MatchPage(BaseModel):
     matches: list[MatchResult]
     next: int | None = Field(description="Pass it as `after` to get the next page")
+
+
+class MoveTimes(BaseModel):
+    """What one seat was charged."""
+
+    charged: list[float] = Field(description="For each tick: milliseconds, or forward-model calls")
+    late_ticks: list[int]
+
+
+class Rematch(BaseModel):
+    """A result that was set aside so that its match would be played again."""
+
+    result: MatchResult
+    attempt: int = Field(description="Pass it to get the old replay and logs")
+    requested_by: str
+    requested_at: datetime
+    reason: str
+
+
+class Estimate(BaseModel):
+    """How long a league would take on an otherwise idle runner."""
+
+    matches: int
+    workers: int
+    seconds: float = Field(description="If levels last as long as they have in earlier leagues")
+    longest_seconds: float = Field(description="If every match reaches its last tick")
+
+    def describe(self) -> str:
+        usual, longest = (
+            timedelta(seconds=round(each)) for each in (self.seconds, self.longest_seconds)
+        )
+        time = f"about {usual}, or up to {longest}" if usual < longest else f"up to about {longest}"
+        return f"{self.matches:,} matches, {self.workers} at once: {time}."
 
 
 class Tally(BaseModel):

@@ -1,5 +1,8 @@
 """Refusals. Each has the HTTP status and the code with which `web.create_api` answers it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from fairtick.errors import FairtickError
 from fairtick.protocol import Problem
 
@@ -16,12 +19,20 @@ class UnauthorizedError(RefusalError):
     status, code = 401, "unauthorized"
 
 
+class ForbiddenError(RefusalError):
+    status, code = 403, "forbidden"
+
+
 class WithheldError(RefusalError):
     status, code = 403, "withheld"
 
 
 class NotFoundError(RefusalError):
     status, code = 404, "not_found"
+
+
+class ConflictError(RefusalError):
+    status, code = 409, "conflict"
 
 
 class OutOfOrderError(RefusalError):
@@ -53,3 +64,17 @@ class InvalidError(RefusalError):
 
 class BusyError(RefusalError):
     status, code = 429, "busy"
+
+
+class QuotaError(RefusalError):
+    status, code = 429, "quota"
+
+
+class UnavailableError(RefusalError):
+    status, code = 503, "unavailable"
+
+
+def invalid(errors: Sequence[Any]) -> InvalidError:
+    """From the errors of pydantic's validation."""
+    causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors[:5])
+    return InvalidError("; ".join(dict.fromkeys(causes)))

@@ -1,6 +1,7 @@
 """What all routes share: bounded request bodies, bearer tokens and the one shape of a refusal."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import AsyncIterator
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -11,11 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from fairtick.protocol import Problem
-from fairtick_server.errors import InvalidError, RefusalError, TooLargeError
+from fairtick_server.errors import InvalidError, RefusalError, TooLargeError, invalid
 
 Message = TypeVar("Message", bound=BaseModel)
 
 MAX_MESSAGE_BYTES = 4096
+STALL_SECONDS = 60
+_CUT_OFF = "The connection closed before the body ended."
 
 
 def create_api(**options: Any) -> FastAPI:
@@ -29,7 +32,7 @@ def create_api(**options: Any) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     async def refuse_parameters(request: Request, error: RequestValidationError) -> Response:
-        return await refuse(request, _invalid(error.errors()))
+        return await refuse(request, invalid(error.errors()))
 
     @app.exception_handler(HTTPException)
     async def refuse_route(_: Request, error: HTTPException) -> Response:
@@ -41,6 +44,18 @@ def create_api(**options: Any) -> FastAPI:
     return app
 
 
+async def body_chunks(request: Request) -> AsyncIterator[bytes]:
+    """For a long body. One that stalls is refused, so that it holds nothing for ever."""
+    chunks = request.stream()
+    try:
+        while chunk := await asyncio.wait_for(anext(chunks, b""), STALL_SECONDS):
+            yield chunk
+    except TimeoutError:
+        raise InvalidError(f"The body stalled for {STALL_SECONDS} s.") from None
+    except ClientDisconnect:
+        raise InvalidError(_CUT_OFF) from None
+
+
 async def read_body(request: Request, limit: int) -> bytes:
     body = bytearray()
     try:
@@ -49,7 +64,7 @@ async def read_body(request: Request, limit: int) -> bytes:
             if len(body) > limit:
                 raise TooLargeError(f"The body may have {limit:,} bytes at most.")
     except ClientDisconnect:
-        raise InvalidError("The connection closed before the body ended.") from None
+        raise InvalidError(_CUT_OFF) from None
     return bytes(body)
 
 
@@ -60,12 +75,17 @@ async def read_message(
     try:
         return model.model_validate_json(await read_body(request, limit) or b"{}")
     except ValidationError as error:
-        raise _invalid(error.errors()) from None
+        raise invalid(error.errors()) from None
 
 
 def documented_body(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI entry for a body that a route reads with `read_message`."""
     return {"requestBody": {"content": {"application/json": {"schema": model.model_json_schema()}}}}
+
+
+def documented_file(media_type: str) -> dict[str, Any]:
+    """The OpenAPI entry for a body that is a file's content."""
+    return {"requestBody": {"content": {media_type: {"schema": {"type": "string"}}}}}
 
 
 def bearer_token(request: Request) -> str:
@@ -79,8 +99,3 @@ def json_response(body: str, status: int = 200) -> Response:
 
 def _problem(status: int, problem: Problem) -> Response:
     return json_response(problem.model_dump_json(exclude_none=True), status)
-
-
-def _invalid(errors: Sequence[Any]) -> InvalidError:
-    causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors[:5])
-    return InvalidError("; ".join(causes))

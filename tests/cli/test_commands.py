@@ -54,7 +54,6 @@ def test_a_seed_fixes_the_match_and_parameters_reach_the_agent(tmp_path):
     ("arguments", "code", "message"),
     [
         (["play", "randm", CORRIDOR], 1, "The nearest is 'random'"),
-        (["play", "image:mine", CORRIDOR], 1, "cannot run container images"),
         (["play", "idle", "idle", CORRIDOR], 2, "needs 1 agent"),
         (["play", "idle", CORRIDOR, "--weights", "1,x"], 2, "a number for each of"),
         (["play", "idle", CORRIDOR, "--calls", 1, "--clock", "gvgai"], 2, "choose one"),

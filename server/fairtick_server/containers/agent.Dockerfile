@@ -1,6 +1,6 @@
 # The platform's agent image. `fairtick image build` gathers `packages` and builds it.
 # BASE needs a `python3` of the same minor version as the one that runs that command.
-ARG BASE=docker.io/library/python:3.11-slim
+ARG BASE=python:3.11-slim
 FROM ${BASE}
 
 # Numba keys its cache on the CPU model. Generic code is found again on every machine.

@@ -23,7 +23,7 @@ from fairtick_server.containers.engine import Engine, EngineError
 from fairtick_server.containers.images import inspect_image
 
 AGENT_IMAGE = "fairtick-agent"
-DEFAULT_BASE = f"docker.io/library/python:{sys.version_info.major}.{sys.version_info.minor}-slim"
+DEFAULT_BASE = f"python:{sys.version_info.major}.{sys.version_info.minor}-slim"
 _LIBRARIES = ("filelock", "httpx", "numba", "numpy", "platformdirs", "pydantic")
 _DOCKERFILE = Path(__file__).with_name("agent.Dockerfile")
 _CONTENT_LABEL = "fairtick.content"

@@ -1,4 +1,4 @@
-ARG BASE=docker.io/library/node:22-slim
+ARG BASE=node:22-slim
 FROM ${BASE}
 
 WORKDIR /agent

@@ -8,7 +8,8 @@ import typer
 from paper import MAPS, TABLE_2, WEIGHTS
 
 from fairtick_cli.options import Workers
-from fairtick_server.rankings.dominance import dominance_of
+from fairtick_server.rankings.dominance import dominance_of, leads
+from fairtick_server.rankings.vectors import gains
 from fairtick_server.reports.tables import Table
 
 AGENTS = {
@@ -39,7 +40,11 @@ def main(
     for pair in dominance_of(grids, agents):
         index = weights.index(pair.weights)
         published = common.slashed(TABLE_2[pair[:2]][index]) if pair[:2] in TABLE_2 else ""
-        pairs.append([names[index], *pair[:2], common.slashed(pair[3:]), published])
+        first, second = map(agents.index, pair[:2])
+        samples = [gains(grid)[grid.plays_with(pair.weights)] for grid in grids]
+        signs = np.array([leads(each[:, first], each[:, second]) for each in samples])
+        alone = [common.slashed((signs == sign).sum(axis=0)) for sign in (1, -1)]
+        pairs.append([names[index], *pair[:2], common.slashed(pair[3:]), published, *alone])
     means = []
     for name, vector in zip(names, weights, strict=True):
         for column, agent in enumerate(agents):
@@ -51,8 +56,11 @@ def main(
             count = f"{sum(map(len, by_map))}/{games * len(grids)}"
             means.append([name, agent, count, common.slashed(mean)])
 
-    note = f"Maps won / undecided / lost by the first, from {games} games for each map and agent."
-    headers = ["Weights", "First", "Second", "Fairtick", "Published"]
+    note = (
+        f"Maps won / undecided / lost by the first, from {games} games for each map and agent. "
+        "Then the maps on which it is significantly better, and worse, in time / fuel / damage."
+    )
+    headers = ["Weights", "First", "Second", "Fairtick", "Published", "Better in", "Worse in"]
     mean_headers = ["Weights", "Agent", "Completed", "Time / fuel / damage"]
     tables = [
         Table("Dominance", headers, sorted(pairs), (0, 1, 2), note),

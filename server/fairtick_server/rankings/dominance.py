@@ -36,10 +36,15 @@ def dominance_of(grids: Sequence[Grid], agents: Sequence[str]) -> Iterator[Domin
             yield Dominance(agents[first], agents[second], weights, *counts)
 
 
+def leads(ours: Floats, theirs: Floats) -> Floats:
+    """Over games on the first axis: the sign of our lead where a U test finds one, else 0."""
+    differ = mannwhitneyu(ours, theirs, method="asymptotic").pvalue < ALPHA
+    return np.asarray(np.sign(ours.mean(axis=0) - theirs.mean(axis=0)) * differ)
+
+
 def _compare(ours: Floats, theirs: Floats) -> Integers:
     """For each pair: 1 or -1 if all objectives differ by a U test and the means agree, else 0."""
     if not ours.size:
         return np.zeros(ours.shape[1], np.int64)
-    differ = mannwhitneyu(ours, theirs, method="asymptotic").pvalue < ALPHA
-    leads = np.sign(ours.mean(axis=0) - theirs.mean(axis=0)) * differ
-    return np.asarray((leads > 0).all(axis=1).astype(np.int64) - (leads < 0).all(axis=1))
+    signs = leads(ours, theirs)
+    return np.asarray((signs > 0).all(axis=1).astype(np.int64) - (signs < 0).all(axis=1))

@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fairtick.competitions import SubmissionKind
@@ -33,7 +33,9 @@ def kind_of(target: str, *, build: bool) -> SubmissionKind:
     )
 
 
-def pack(target: str, kind: SubmissionKind, scratch: Path) -> Path:
+def pack(
+    target: str, kind: SubmissionKind, scratch: Path, build_arguments: Sequence[str] = ()
+) -> Path:
     """The file to upload: the target itself, or one that is made in `scratch`."""
     path, packed = Path(target), scratch / "upload"
     if target.startswith(IMAGE):
@@ -42,7 +44,7 @@ def pack(target: str, kind: SubmissionKind, scratch: Path) -> Path:
     elif not path.is_dir():
         return path
     elif kind == "image":
-        _build(path, packed)
+        _build(path, packed, build_arguments)
     else:
         agent_file_in(path)
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -51,13 +53,16 @@ def pack(target: str, kind: SubmissionKind, scratch: Path) -> Path:
     return packed
 
 
-def _build(folder: Path, packed: Path) -> None:
+def _build(folder: Path, packed: Path, settings: Sequence[str]) -> None:
+    if unset := [each for each in settings if "=" not in each]:
+        raise AgentError(f"--build-arg takes NAME=VALUE, not {unset[0]!r}.")
+    arguments = dict(each.split("=", 1) for each in settings)
     try:
         engine = connect()
     except NoEngineError as error:
         raise AgentError(f"{error}\nA Python agent needs none: add --no-build.") from None
     with engine:
-        save_image(engine, build_folder(engine, folder, progress=say), packed)
+        save_image(engine, build_folder(engine, folder, arguments=arguments, progress=say), packed)
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

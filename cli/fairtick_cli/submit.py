@@ -25,6 +25,9 @@ def submit(
         ),
     ],
     build: Annotated[bool, typer.Option(help="Build a folder's Dockerfile, if it has one.")] = True,
+    build_arg: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An argument for that build.")
+    ] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the check match.")] = True,
     name: CompetitionName = None,
     server: Server = None,
@@ -40,7 +43,7 @@ def submit(
     with connect(server) as client, TemporaryDirectory() as scratch:
         name = choose_competition(client, name)
         allowance = client.allowance(name, kind)  # refuse before the work of building
-        upload = pack(target, kind, Path(scratch))
+        upload = pack(target, kind, Path(scratch), build_arg or [])
         check_size(upload.stat().st_size, allowance.limits)
         left = (
             "" if allowance.left is None else f" Left of its quota before this: {allowance.left}."

@@ -64,7 +64,7 @@ def test_a_competition_from_the_roster_to_the_grades(home, tmp_path):
         return {"env": {**os.environ, "FAIRTICK_HOME": str(tmp_path / who)}}
 
     python = write_folder(tmp_path / "python", {"agent.py": PLANNER, "helper.py": HELPER})
-    dockerfile = f'FROM {BASE_IMAGE}\nCOPY agent.js /\nCMD ["node", "/agent.js"]\n'
+    dockerfile = 'ARG BASE\nFROM ${BASE}\nCOPY agent.js /\nCMD ["node", "/agent.js"]\n'
     script = write_folder(tmp_path / "script", {"agent.js": IDLER, "Dockerfile": dockerfile})
     broken = tmp_path / "broken.py"
     broken.write_bytes(agent(top="import no_such_module"))
@@ -82,7 +82,7 @@ def test_a_competition_from_the_roster_to_the_grades(home, tmp_path):
         first = fairtick_json("submit", python, **as_("Ada"))
         assert (first["kind"], first["status"], first["entered"]) == ("folder", "ready", True)
         assert "foresees win" in first["log"]
-        second = fairtick_json("submit", script, **as_("Cy"))
+        second = fairtick_json("submit", script, "--build-arg", f"BASE={BASE_IMAGE}", **as_("Cy"))
         assert (second["kind"], second["status"]) == ("image", "ready")
         refused = fairtick("submit", broken, code=1, **as_("Ada")).stdout
         assert "exited with code 1" in refused

@@ -16,7 +16,7 @@ Slice = Callable[[Memory, Model, Status, int], None]
 """Runs at most so many more iterations from a root snapshot, and updates `answer`."""
 
 _UNLIMITED = 1 << 60
-_LONGEST_SLICE_SECONDS = 0.002
+_SLICE_SECONDS = 0.0005
 _SLICE_GROWTH = 4
 _DIRECTIONS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}
 
@@ -35,18 +35,22 @@ def spend(budget: Budget, memory: Memory, run: Slice[Memory], state: State) -> N
 
 def _spend_time(budget: Budget, memory: Memory, run: Slice[Memory], state: State) -> None:
     """Compiled code reads no clock. It runs in slices, each sized by the pace of the last."""
-    model, size = state.game.model, 1
-    while size >= 1 and not memory.finished:
-        started, calls_before = perf_counter(), memory.calls_left
+    model, size, step_seconds = state.game.model, 1, 0.0
+    while not memory.finished:
+        started, steps, iterations = perf_counter(), model.steps, memory.iterations
         run(memory, model, state.snapshot, size)
-        took, left = perf_counter() - started, budget.seconds_left
-        calls = calls_before - memory.calls_left
-        # Iterations differ in length, so a long one is also cut off at what time allows.
-        memory.calls_left = int(max(calls, 1) * left / max(took, 1e-7))
-        affordable = size * min(left / 2, _LONGEST_SLICE_SECONDS) / max(took, 1e-7)
-        size = min(_SLICE_GROWTH * size, int(affordable))
-        if size == 0 and left > 2 * took:
-            size = 1
+        took, left = max(perf_counter() - started, 1e-7), budget.seconds_left
+        done = memory.iterations - iterations
+        if left * done <= 2 * took:
+            return
+        affordable = done * min(left / 2, _SLICE_SECONDS) / took
+        size = max(1, min(_SLICE_GROWTH * done, int(affordable)))
+        # Iterations that end on stored states are nearly free, and long ones may follow them.
+        # So the next slice is also cut off at the steps that a few slices' time allows.
+        if model.steps > steps:
+            step_seconds = took / (model.steps - steps)
+        allowed = min(left, _SLICE_GROWTH * max(took, _SLICE_SECONDS))
+        memory.calls_left = 1 + int(allowed / step_seconds) if step_seconds else _UNLIMITED
 
 
 @dataclass(kw_only=True)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from tests.postgres import database_url, postgres, postgres_url  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -105,15 +105,19 @@ class Server:
     url: str
     token: str
     home: Path
+    database_url: str
+    process: subprocess.Popen[str]
 
 
 @contextmanager
-def serving(home: Path) -> Iterator[Server]:
-    with started("serve", "--port", 0, env={**os.environ, "FAIRTICK_HOME": str(home)}) as process:
+def serving(home: Path, **variables: str) -> Iterator[Server]:
+    environment = {**os.environ, "FAIRTICK_HOME": str(home), **variables}
+    with started("serve", "--port", 0, env=environment) as process:
         announcement = process.stderr.readline()
         url = re.search(r"http://127\.0\.0\.1:\d+", announcement)
         assert url, announcement + process.stderr.read()
-        yield Server(url[0], (home / "admin.token").read_text().strip(), home)
+        token = (home / "admin.token").read_text().strip()
+        yield Server(url[0], token, home, environment.get("FAIRTICK_DATABASE_URL", ""), process)
 
 
 def wait_until(condition: Callable[[], object]) -> None:

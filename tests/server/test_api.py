@@ -4,6 +4,7 @@ import stat
 
 import httpx
 import pytest
+from tests.postgres import DATABASES, new_database, on_both_databases
 from tests.support import (
     CORRIDOR,
     fairtick,
@@ -38,10 +39,11 @@ clock = {{ calls = 20 }}
 NAME = "été 100%"
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@pytest.fixture(scope="module", params=DATABASES)
+def server(request, tmp_path_factory):
     with (
-        serving(tmp_path_factory.mktemp("served")) as server,
+        new_database(request) as url,
+        serving(tmp_path_factory.mktemp("served"), FAIRTICK_DATABASE_URL=url) as server,
         Client(server.url, server.token) as admin,
     ):
         admin.launch(LEAGUE)
@@ -52,6 +54,7 @@ def server(tmp_path_factory):
 @pytest.fixture
 def public(server, monkeypatch):
     monkeypatch.setenv("FAIRTICK_HOME", str(server.home))
+    monkeypatch.setenv("FAIRTICK_DATABASE_URL", server.database_url)
     with Client(server.url) as client:
         yield client
 
@@ -109,6 +112,8 @@ def test_a_league_sent_over_http_names_no_path_or_command(server, old, new):
     ("path", "status"),
     [
         ("leagues/ete/leaderboard", 404),
+        ("leagues/%00/leaderboard", 404),
+        ("competitions/%00", 404),
         ("leagues/été 100%25?run=9", 404),
         (f"leagues/été 100%25?run={10**30}", 422),
         ("leagues/été 100%25/matches?limit=100000", 422),
@@ -185,6 +190,7 @@ def test_the_openapi_document_lists_the_routes(server):
     assert {"/api/v1/play/move", "/api/v1/leagues/{league}/leaderboard"} <= set(paths)
 
 
+@on_both_databases
 def test_a_server_takes_up_a_run_that_a_crash_cut_off_but_not_a_paused_one(home, tmp_path):
     database = open_database()
     for status in ("paused", "running"):

@@ -3,6 +3,7 @@ import io
 
 import pytest
 from tests.hosting import Cup, agent, hours, write_competition
+from tests.postgres import on_both_databases
 from tests.support import CORRIDOR, write_league
 
 from fairtick_server.competitions.file import plan_competition_file
@@ -12,6 +13,8 @@ from fairtick_server.leagues.plan import plan_file
 
 LOSER = agent("LEFT")
 CRASHER = agent(top="print('goodbye'); raise SystemExit(1)")
+
+pytestmark = on_both_databases
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import pytest
 from tests.hosting import Cup
+from tests.postgres import on_both_databases
 from tests.support import fairtick, fairtick_json, write_league
 
 from fairtick.replay import Replay
@@ -7,6 +8,8 @@ from fairtick_server.leagues.runner import Runner
 from fairtick_server.leagues.runs import active_runs
 
 LEAGUE = 'name = "spring"\nagents = ["idle", "random"]\ngames = ["arcade/floe"]\nmax_ticks = 10\n'
+
+pytestmark = on_both_databases
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
+from tests.postgres import on_both_databases
 from tests.support import write_agent, write_league
 
 import fairtick_migrations
@@ -21,6 +22,7 @@ SEAT = SeatResult(agent="idle", outcome="loss", score=0, ending="finished", late
 RECORD = MatchRecord(ticks=1, objectives=[0], seats=[SEAT], logs=[""], replay=b"")
 
 
+@on_both_databases
 def test_the_migrations_make_exactly_the_tables():
     with open_database().connect() as connection:
         config = fairtick_migrations.configure(connection, metadata)
@@ -34,6 +36,7 @@ def test_only_its_owner_can_read_the_database(home):
     assert {stat.S_IMODE(file.stat().st_mode) for file in home.glob("*.sqlite*")} == {0o600}
 
 
+@on_both_databases
 def test_a_newer_database_is_refused():
     with open_database().begin() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
@@ -47,6 +50,7 @@ def test_a_damaged_database_is_named_as_the_cause(home):
         open_database()
 
 
+@on_both_databases
 def test_a_match_has_one_result_and_a_void_attempt_is_none(tmp_path):
     database = open_database()
     run_id = launch(database, plan_file(write_league(tmp_path)))
@@ -58,6 +62,7 @@ def test_a_match_has_one_result_and_a_void_attempt_is_none(tmp_path):
     assert get_run(database, run_id).played == 1
 
 
+@on_both_databases
 def test_only_the_unfinished_run_of_the_very_same_plan_is_resumed(tmp_path):
     database = open_database()
     league = write_league(tmp_path, agents=["mine.py"])

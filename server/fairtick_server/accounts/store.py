@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from operator import itemgetter
 
 from sqlalchemy import Connection, Engine, insert, select
 
@@ -65,14 +66,13 @@ def identity_of(database: Engine, caller: Caller) -> Identity:
 
 def all_accounts(database: Engine) -> list[Account]:
     live = select(tokens).where(tokens.c.account_id == accounts.c.id, tokens.c.revoked_at.is_(None))
-    query = select(accounts, live.exists().label("has_token")).order_by(accounts.c.name)
+    query = select(accounts, live.exists().label("has_token"))
     with database.connect() as connection:
         own: defaultdict[int, dict[str, str]] = defaultdict(dict)
         for account_id, competition, team in connection.execute(_MEMBERSHIPS):
             own[account_id][competition] = team
-        return [
-            Account(**row, teams=own[row["id"]]) for row in connection.execute(query).mappings()
-        ]
+        rows = sorted(connection.execute(query).mappings(), key=itemgetter("name"))
+    return [Account(**row, teams=own[row["id"]]) for row in rows]
 
 
 def _id_of(connection: Connection, name: str) -> int:

@@ -17,7 +17,7 @@ from fairtick_server.competitions.store import (
     find_competition,
 )
 from fairtick_server.leagues import runs
-from fairtick_server.storage.locks import holding_lock
+from fairtick_server.storage.locks import holding_job
 from fairtick_server.submissions import checks
 from fairtick_server.submissions.files import remove_abandoned
 from fairtick_server.submissions.images import restore_images
@@ -34,7 +34,7 @@ def host_competitions(database: Engine, stop: threading.Event) -> None:
         if retry := time.monotonic() >= retry_at:
             retry_at = time.monotonic() + RETRY_SECONDS
         try:
-            with holding_lock("host") as is_host:
+            with holding_job(database, "host") as is_host:
                 if is_host:
                     advance(database, retry=retry)
         except Exception:

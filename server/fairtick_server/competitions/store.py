@@ -59,7 +59,7 @@ class StoredCompetition:
 
 
 def competition_names(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(competitions.c.name).order_by(competitions.c.name)))
+    return sorted(connection.scalars(select(competitions.c.name)))
 
 
 def find_competition(connection: Connection, name: str) -> StoredCompetition:

@@ -1,6 +1,7 @@
 """Who is in which team."""
 
 import unicodedata
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, insert, select, update
@@ -32,9 +33,9 @@ def members_of(connection: Connection, competition: StoredCompetition) -> list[t
         .add_columns(teams.c.name.label("team"), members.c.team_id)
         .select_from(members.join(accounts).join(teams))
         .where(members.c.competition_id == competition.id)
-        .order_by(accounts.c.name)
     )
-    return [(row["team_id"], Member(**row)) for row in connection.execute(query).mappings()]
+    rows = sorted(connection.execute(query).mappings(), key=itemgetter("account"))
+    return [(row["team_id"], Member(**row)) for row in rows]
 
 
 def enrol(database: Engine, competition: StoredCompetition, roster: Roster) -> Enrolment:

@@ -4,20 +4,24 @@ import os
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
-from sqlalchemy.engine.interfaces import ExceptionContext
-from sqlalchemy.exc import ArgumentError, IntegrityError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError
 
 import fairtick_games
 import fairtick_migrations
-from fairtick.errors import FairtickError
+from fairtick_server.storage.errors import StorageError, explain
+from fairtick_server.storage.locks import lock_file
+from fairtick_server.storage.postgres import postgres_engine, take_turn_to_write
 from fairtick_server.storage.tables import metadata
 
+__all__ = ["StorageError", "data_folder", "open_database"]
+
 _BUSY_SECONDS = 60
-
-
-class StorageError(FairtickError):
-    """The database cannot be opened, read or written."""
+# It never quotes the URL, in which a misplaced password could be anywhere.
+_BAD_URL = (
+    "FAIRTICK_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE or "
+    "sqlite:///FILE. In a password, write @ as %40 and % as %25."
+)
 
 
 def data_folder() -> Path:
@@ -28,55 +32,79 @@ def data_folder() -> Path:
 
 def open_database() -> Engine:
     """The database of `FAIRTICK_DATABASE_URL`, or else a SQLite file in `FAIRTICK_HOME`."""
-    try:
-        engine = create_engine(os.environ.get("FAIRTICK_DATABASE_URL") or _private_file())
-    except (ArgumentError, ImportError) as error:
-        raise StorageError(f"FAIRTICK_DATABASE_URL cannot be used: {error}") from None
-    event.listen(engine, "handle_error", _explain)
-    if engine.dialect.name == "sqlite":
-        event.listen(engine, "connect", _configure_sqlite)
+    engine = connect_database()
     with engine.connect() as connection:
-        if not _is_current(connection):
-            _migrate(connection)
+        if revision_of(connection) != fairtick_migrations.REVISIONS[-1]:
+            begin_writing(connection)
+            revision_of(connection)  # a newer version may have come first
+            fairtick_migrations.upgrade(connection, metadata)
+            connection.commit()
     return engine
 
 
-def _private_file() -> URL:
-    path = data_folder() / "fairtick.sqlite"
+def connect_database() -> Engine:
+    """The same, with its tables as they are."""
+    url = _configured_url()
+    if url.get_backend_name() == "sqlite":
+        engine = _sqlite_engine(url)
+    else:
+        engine = postgres_engine(url, _BUSY_SECONDS)
+    event.listen(engine, "handle_error", explain)
+    return engine
+
+
+def revision_of(connection: Connection) -> str | None:
+    """The last migration that the database has had. Refuses one that this version lacks."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision and revision not in fairtick_migrations.REVISIONS:
+        raise StorageError("A newer Fairtick has written this database; upgrade to open it.")
+    return revision
+
+
+def begin_writing(connection: Connection) -> None:
+    """Start a transaction that is the only writer, and that covers changes to the tables too."""
+    connection.rollback()
+    if connection.dialect.name != "sqlite":
+        take_turn_to_write(connection)
+        return
+    with lock_file(connection.engine, "migration"):  # this switch does not wait when busy
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _configured_url() -> URL:
+    given = os.environ.get("FAIRTICK_DATABASE_URL", "").strip()
+    if not given:
+        return URL.create("sqlite", database=str(data_folder() / "fairtick.sqlite"))
+    try:
+        url = make_url(given)
+    except (ArgumentError, ValueError):
+        raise StorageError(_BAD_URL) from None
+    if url.get_backend_name() == "sqlite":
+        is_sound = url.database not in (None, "", ":memory:")
+    else:
+        # The rest of a password with a bare @ would be taken for the host, and named in errors.
+        has_stray_at = "@" in f"{url.host}{url.database}{list(url.query)}"
+        is_sound = url.get_backend_name() in ("postgres", "postgresql") and not has_stray_at
+    if not is_sound:
+        raise StorageError(_BAD_URL)
+    return url
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    path = Path(url.database or "").absolute()
     # It holds the runs' secrets. Never open an existing one: closing it drops SQLite's locks.
     if not path.exists():
         path.touch(mode=0o600)
-    return URL.create("sqlite", database=str(path), query={"timeout": str(_BUSY_SECONDS)})
+    url = url.set(database=str(path), query={"timeout": str(_BUSY_SECONDS), **url.query})
+    engine = create_engine(url, hide_parameters=True)
+    event.listen(engine, "connect", _configure_sqlite)
+    return engine
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
     # A power cut can then cost the last few results, which are played again, but never the file.
     connection.execute("PRAGMA synchronous = NORMAL")
-
-
-def _explain(context: ExceptionContext) -> None:
-    if not isinstance(context.sqlalchemy_exception, IntegrityError | None):
-        # Without the statement's parameters, which may be secrets.
-        raise StorageError(f"The database failed: {context.original_exception}")
-
-
-def _is_current(connection: Connection) -> bool:
-    if not inspect(connection).has_table("alembic_version"):
-        return False
-    revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if revision and revision not in fairtick_migrations.REVISIONS:
-        raise StorageError("A newer Fairtick has written this database; upgrade to open it.")
-    return bool(revision == fairtick_migrations.REVISIONS[-1])
-
-
-def _migrate(connection: Connection) -> None:
-    from filelock import FileLock
-
-    with FileLock(data_folder() / "migration.lock"):
-        if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            # The driver opens no transaction for DDL, and half a migration must not be left.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        fairtick_migrations.upgrade(connection, metadata)
-        connection.commit()

@@ -9,7 +9,7 @@ from fairtick.protocol import ClockRules, CountedClock
 from fairtick.replay import SeatResult
 
 RunStatus = Literal["queued", "running", "paused", "cancelled", "finished", "incomplete"]
-RankingName = Literal["gvgai", "hypervolume", "pareto-points"]
+RankingName = Literal["gvgai", "hypervolume", "pareto-points", "head-to-head"]
 Interval = tuple[float, float]
 
 
@@ -102,6 +102,24 @@ class Estimate(BaseModel):
         return f"{self.matches:,} matches, {self.workers} at once: {time}."
 
 
+class Record(BaseModel):
+    """Competitive matches. One that both won, or both lost, is drawn."""
+
+    won: int
+    drawn: int
+    lost: int
+
+
+class HeadToHead(BaseModel):
+    """What two-player games add to an entrant's results. All is None in other leagues."""
+
+    record: Record | None = None
+    rating: float | None = Field(None, description="In competitive games; Elo's scale, mean 1500")
+    rating_interval: Interval | None = None
+    cooperation: float | None = Field(None, description="Its win rate, averaged over partners")
+    cooperation_interval: Interval | None = None
+
+
 class Tally(BaseModel):
     """An entrant's results. Intervals are at 95%, and None where there is too little to go on."""
 
@@ -116,7 +134,7 @@ class Tally(BaseModel):
     late_moves: int
 
 
-class GameRow(Tally):
+class GameRow(HeadToHead, Tally):
     mean_score: float | None
     score_interval: Interval | None
     mean_ticks: float | None
@@ -128,10 +146,12 @@ class GameRow(Tally):
 class GameTable(BaseModel):
     game: str
     reference_point: dict[str, float] | None = Field(None, description="Of the hypervolume")
+    cooperative: bool | None = Field(None, description="With two players: whether they win as one")
+    wins_by_seat: tuple[int, int] | None = Field(None, description="Likewise; of all entrants")
     rows: list[GameRow]
 
 
-class Standing(Tally):
+class Standing(HeadToHead, Tally):
     rank_interval: tuple[int, int]
     tied_with: list[str] = Field(description="Entrants that the data cannot separate from this one")
 
@@ -155,10 +175,21 @@ class Comparison(BaseModel):
     separated: bool = Field(description="Whether `results` favours `first` at the 5% level")
 
 
+class Pairing(BaseModel):
+    """A cell of the cross table: two entrants that have met. `first` is the one listed higher."""
+
+    first: str
+    second: str
+    record: Record = Field(description="As `first` sees it")
+    cooperative_matches: int
+    cooperative_wins: int
+
+
 class Leaderboard(Run):
     standings: list[Standing]
     games: list[GameTable]
-    comparisons: list[Comparison]
+    comparisons: list[Comparison] = Field(description="Of single-player games")
+    cross_table: list[Pairing] = Field([], description="Of two-player games")
 
 
 class Practice(BaseModel):

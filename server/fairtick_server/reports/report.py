@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from fairtick.replay import Replay
+from fairtick.results import HeadToHead
 from fairtick_games import RULES_VERSION
 from fairtick_server.leagues.runs import StoredRun, record_of
 from fairtick_server.matches.queries import MatchFilter, all_matches, get_kept, match_page
@@ -26,10 +27,13 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
         return written[-1]
 
     board = leaderboard_of(database, run)
+    unused = set() if board.ranking == "head-to-head" else set(HeadToHead.model_fields)
     records = {
-        "standings": (row.model_dump() for row in board.standings),
+        "standings": (row.model_dump(exclude=unused) for row in board.standings),
         "games": (
-            {"game": table.game, **row.model_dump()} for table in board.games for row in table.rows
+            {"game": table.game, **row.model_dump(exclude=unused)}
+            for table in board.games
+            for row in table.rows
         ),
         "comparisons": (pair.model_dump() for pair in board.comparisons),
         "matches": (

@@ -1,5 +1,6 @@
 """`fairtick replay`."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,9 @@ from fairtick_cli.options import AsJson, RunNumber
 from fairtick_cli.output import say, show, show_json
 from fairtick_cli.stored import open_run
 
-app = typer.Typer(help="Check and save replays, and read agents' logs.", no_args_is_help=True)
+app = typer.Typer(
+    help="Check, save and animate replays, and read agents' logs.", no_args_is_help=True
+)
 
 Targets = Annotated[
     list[str], typer.Argument(help="Replay files, match ids, or leagues (all their matches).")
@@ -55,6 +58,41 @@ def save(
         out.mkdir(parents=True, exist_ok=True)
         files.append(out / f"{Path(name).stem}{SUFFIX}")
         files[-1].write_bytes(packed)
+    if as_json:
+        return show_json({"files": files})
+    return show("\n".join(map(str, files)))
+
+
+@app.command()
+def gif(
+    targets: Targets,
+    out: Annotated[
+        Path, typer.Option(help="The folder to write ID.gif files in; or, for one, NAME.gif.")
+    ] = Path(),
+    size: Annotated[int, typer.Option(min=64, max=1200, help="The longer side, in pixels.")] = 600,
+    pace: Annotated[
+        int | None, typer.Option(min=1, max=1000, help="Ticks a second; by default, the game's.")
+    ] = None,
+    number: RunNumber = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw replays as animated GIFs."""
+    from fairtick.errors import FairtickError
+    from fairtick.replay import Replay
+    from fairtick_games.animation import write_gif
+
+    replays, is_file = _replays(targets, number), out.suffix.lower() == ".gif"
+    if is_file:
+        first = list(itertools.islice(replays, 2))
+        if len(first) > 1:
+            raise FairtickError(f"{out} can hold one match; for several, name a folder.")
+        replays = iter(first)
+    files = []
+    for name, packed in replays:
+        replay = Replay.from_bytes(packed)
+        files.append(out if is_file else out / f"{Path(name).stem}.gif")
+        files[-1].parent.mkdir(parents=True, exist_ok=True)
+        write_gif(replay.states(), replay.ticks, files[-1], side=size, pace=pace)
     if as_json:
         return show_json({"files": files})
     return show("\n".join(map(str, files)))

@@ -98,7 +98,7 @@ class Replay(BaseModel):
                 f"This replay has rules version {self.rules_version}, "
                 f"and this Fairtick plays version {fairtick_games.RULES_VERSION}."
             )
-        state = fairtick_games.from_definition(self.definition).start()
+        state = fairtick_games.from_definition(self.definition, self.legend).start()
         key = bytes.fromhex(self.key)
         for tick, digest in enumerate(self.digests):
             if tick:

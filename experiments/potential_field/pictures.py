@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from fairtick.replay import Replay
 from fairtick_agents.potential_field import PotentialField
-from fairtick_games import Look
 from fairtick_games.drawing import draw
 
 
@@ -40,7 +39,6 @@ def weights_plot(replay: Replay) -> Figure:
 def field_picture(replay: Replay) -> Figure:
     tick = replay.ticks // 3
     state = next(itertools.islice(replay.states(), tick, None))
-    state.game.legend = tuple(map(Look.model_validate, replay.legend))
     view = PotentialField().view(state, replay.seats[0].figures.moves[tick])
     columns, rows = state.game.size
     figure = Figure(figsize=(8, 1 + 13 * rows / columns), layout="constrained")

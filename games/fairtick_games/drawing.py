@@ -1,38 +1,53 @@
 """Draws a state's shapes as a picture."""
 
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
 from PIL import Image, ImageDraw
 
-from fairtick_games.shapes import Shape
+from fairtick_games.forms import polygons
+from fairtick_games.game import Game
+from fairtick_games.shapes import BACKGROUND, Shape
 from fairtick_games.state import State
 
-_BACKGROUND = "#14171f"
-_MAX_SIDE_PIXELS = 2048
+MAX_SIDE_PIXELS = 2048
+_SMOOTHING = 4  # Pillow's polygons have hard edges, so they are drawn large and then reduced
+_LARGEST_STAMP = 128
 
 
-def draw(state: State) -> Image.Image:
-    columns, rows = state.game.size
-    scale = max(1, min(state.game.cell_pixels, _MAX_SIDE_PIXELS // max(columns, rows)))
-    picture = Image.new("RGB", (columns * scale, rows * scale), _BACKGROUND)
+def draw(state: State, cell_pixels: int | None = None) -> Image.Image:
+    return draw_shapes(state.game, state.shapes(), cell_pixels)
+
+
+def draw_shapes(game: Game, shapes: Iterable[Shape], cell_pixels: int | None = None) -> Image.Image:
+    columns, rows = game.size
+    scale = max(1, min(cell_pixels or game.cell_pixels, MAX_SIDE_PIXELS // max(columns, rows)))
+    picture = Image.new("RGB", (columns * scale, rows * scale), BACKGROUND)
     pen = ImageDraw.Draw(picture)
-    for shape in state.shapes():
-        if -shape.width < shape.x < columns and -shape.height < shape.y < rows:
-            _draw_shape(pen, shape, scale)
+    for form, color, x, y, width, height, angle in shapes:
+        if not (-width < x < columns and -height < y < rows):
+            continue
+        left, top = round(x * scale), round(y * scale)
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        if form == "square":
+            pen.rectangle((left, top, left + size[0] - 1, top + size[1] - 1), color)
+        else:
+            kept = min(size[0], _LARGEST_STAMP), min(size[1], _LARGEST_STAMP)
+            stamp = _stamp(form, color, kept, angle)
+            stamp = stamp if kept == size else stamp.resize(size)
+            picture.paste(stamp, (left, top), stamp)
     return picture
 
 
-def _draw_shape(pen: ImageDraw.ImageDraw, shape: Shape, scale: int) -> None:
-    left, top = shape.x * scale, shape.y * scale
-    right = left + max(shape.width * scale - 1, 0)
-    bottom = top + max(shape.height * scale - 1, 0)
-    box, across, down = (left, top, right, bottom), (left + right) / 2, (top + bottom) / 2
-    match shape.form:
-        case "square":
-            pen.rectangle(box, shape.color)
-        case "circle":
-            pen.ellipse(box, shape.color)
-        case "ring":
-            pen.ellipse(box, outline=shape.color, width=max(1, scale // 6))
-        case "diamond":
-            pen.polygon([(across, top), (right, down), (across, bottom), (left, down)], shape.color)
-        case "triangle":
-            pen.polygon([(across, top), (right, bottom), (left, bottom)], shape.color)
+@lru_cache(maxsize=2048)
+def _stamp(form: str, color: str, size: tuple[int, int], angle: int) -> Image.Image:
+    width, height = (side * _SMOOTHING for side in size)
+    stamp = Image.new("RGBA", (width, height))
+    pen = ImageDraw.Draw(stamp)
+    cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    for fill, points in polygons(form, color):
+        offsets = ((x - 0.5, y - 0.5) for x, y in points)
+        turned = ((x * cosine - y * sine, x * sine + y * cosine) for x, y in offsets)
+        pen.polygon([((x + 0.5) * width, (y + 0.5) * height) for x, y in turned], fill)
+    return stamp.reduce(_SMOOTHING)

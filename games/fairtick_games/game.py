@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
 from fairtick_games.core.layout import SEED_MASK, Model
-from fairtick_games.shapes import Look
+from fairtick_games.shapes import Costume, Look
 from fairtick_games.state import State
 
 RULES_VERSION = 1
@@ -28,6 +28,8 @@ class Game(ABC):
     state_type: ClassVar[type[State]]
     cell_pixels: ClassVar[int] = 24
     """How large a cell is drawn."""
+    pace: ClassVar[int] = 10
+    """Ticks a second at which a person can follow it."""
     objectives: tuple[Objective, ...]
 
     def __init__(self, model: Model, name: str, level: int, legend: tuple[Look, ...]) -> None:
@@ -76,6 +78,10 @@ class Game(ABC):
         seed = secrets.randbits(48) if seed is None else int(seed)
         copy_seeds = random.Random(f"copies {seed}")
         return self.state_type(self, self._first.copy(), seed & SEED_MASK, copy_seeds)
+
+    @abstractmethod
+    def costumes(self) -> list[Costume]:
+        """The key to its pictures."""
 
     @abstractmethod
     def definition(self) -> dict[str, Any]:

@@ -44,7 +44,9 @@ KINDS = {
 }
 
 
-def from_definition(definition: Mapping[str, Any], legend: Iterable[Look] = ()) -> Game:
+def from_definition(
+    definition: Mapping[str, Any], legend: Iterable[Look | Mapping[str, Any]] = ()
+) -> Game:
     """The game that `Game.definition` described. Pass its `legend` too if it is to be drawn."""
     kind = definition.get("kind") if isinstance(definition, Mapping) else None
     if not isinstance(kind, str) or kind not in KINDS:

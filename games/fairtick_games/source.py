@@ -22,6 +22,10 @@ class GameSource(ABC):
             raise GameError(f"max_ticks must be at least 1, not {max_ticks}")
         return self._load(level, max_ticks)
 
+    @abstractmethod
+    def summary(self) -> str:
+        """How it is played, in a few sentences; empty if its file does not say."""
+
     @staticmethod
     @abstractmethod
     def recognises(path: Path) -> bool:

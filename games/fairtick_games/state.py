@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from fairtick_games.core import layout
 from fairtick_games.core.layout import KEEP_CHANCE, SEED_MASK, Player, Status, Survey
 from fairtick_games.core.records import allocate, offset_of, read, size_of
-from fairtick_games.shapes import Shape
+from fairtick_games.shapes import Gauge, Layer, Shape
 
 if TYPE_CHECKING:
     from fairtick_games.game import Game
@@ -210,6 +210,14 @@ class State(ABC):
     def observe(self, seat: int | None = None) -> dict[str, Any]:
         """What a player may see, as JSON data. The default is this state's `seat`."""
 
-    @abstractmethod
     def shapes(self) -> list[Shape]:
         """How the state looks, from back to front."""
+        return [shape for layer in self.layers() for shape in layer]
+
+    @abstractmethod
+    def layers(self) -> list[Layer]:
+        """`shapes` in groups, as many in every state, of which few differ from tick to tick."""
+
+    def gauges(self, seat: int) -> list[Gauge]:
+        """What to show of a player beside its score."""
+        return []

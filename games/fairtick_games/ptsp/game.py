@@ -10,7 +10,7 @@ from fairtick_games.ptsp import looks
 from fairtick_games.ptsp.definition import Map, Place
 from fairtick_games.ptsp.engine.layout import FATAL_DAMAGE, TANK, Action, Ship
 from fairtick_games.ptsp.tables import build_world
-from fairtick_games.shapes import Shape
+from fairtick_games.shapes import Costume, Gauge, Layer
 from fairtick_games.solo.game import observe_status
 from fairtick_games.state import State
 
@@ -45,16 +45,25 @@ class PtspState(State):
             "canisters": _describe(rules.canisters, ship.canisters),
         }
 
-    def shapes(self) -> list[Shape]:
+    def layers(self) -> list[Layer]:
         ship = self.ship
         thrusting = self.status.players[0].action >= Action.THRUST and ship.fuel > 0
-        return self.game.scenery + looks.moving_shapes(self.game.rules, ship, thrusting)
+        return [self.game.scenery, *looks.moving_layers(self.game.rules, ship, thrusting)]
+
+    def gauges(self, seat: int) -> list[Gauge]:
+        ship = self.ship
+        return [
+            Gauge("fuel", ship.fuel, TANK),
+            Gauge("damage", ship.damage, FATAL_DAMAGE),
+            Gauge("ticks left", ship.ticks_left, self.game.rules.ticks_per_waypoint),
+        ]
 
 
 class PtspGame(Game):
     action_names = tuple(action.name for action in Action)
     state_type = PtspState
     cell_pixels = 1
+    pace = 50
 
     def __init__(self, rules: Map, name: str = "") -> None:
         self.rules = rules
@@ -72,9 +81,12 @@ class PtspGame(Game):
         return cast(PtspState, super().start(seed))
 
     @functools.cached_property
-    def scenery(self) -> list[Shape]:
+    def scenery(self) -> Layer:
         """The shapes that every state's list begins with."""
-        return looks.terrain_shapes(self.rules)
+        return tuple(looks.terrain_shapes(self.rules))
+
+    def costumes(self) -> list[Costume]:
+        return looks.costumes(self.scenery)
 
     def definition(self) -> dict[str, Any]:
         return self.rules.model_dump(mode="json", exclude_none=True)

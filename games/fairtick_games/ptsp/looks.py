@@ -1,26 +1,37 @@
 """How a map and a ship are drawn."""
 
+import math
+
 import numpy as np
 
 from fairtick_games.ptsp.definition import Map
-from fairtick_games.ptsp.engine.layout import PROBE_RADIUS, Ship, Terrain
-from fairtick_games.shapes import Look, Shape
+from fairtick_games.ptsp.engine.layout import PICK_UP_DISTANCE, Ship, Terrain
+from fairtick_games.shapes import Costume, Layer, Look, Shape, centred
 
 LEGEND = (
     Look(name="ship", color="#f4f6fb", shape="circle"),
     Look(name="waypoint", color="#4ade80", shape="circle"),
     Look(name="canister", color="#facc15", shape="diamond"),
 )
-_SHIP, _WAYPOINT, _CANISTER = LEGEND
-_NOSE = Look(name="nose", color="#38bdf8", shape="circle")
-_FLAME = Look(name="flame", color="#fb923c", shape="circle")
-_PICK_UP_RADIUS = 4
-_COLORS: dict[int, str] = {
-    Terrain.WALL: "#565e70",
-    Terrain.DAMAGING_WALL: "#dc2626",
-    Terrain.ELASTIC_WALL: "#3b82f6",
-    Terrain.LAVA: "#7c3a12",
+_SHIP, _WAYPOINT, _CANISTER = (
+    Costume(look.name, form, look.color)
+    for look, form in zip(LEGEND, ("dart", "target", "drop"), strict=True)
+)
+_VISITED = Costume("visited waypoint", "halo", "#3f7a56")
+_EXHAUST = Costume("exhaust", "exhaust", "#fb923c")
+_SHIP_SIDE = 15  # more than its body, which on a whole map would be a speck
+_TERRAINS: dict[int, Costume] = {
+    Terrain.WALL: Costume("wall", "square", "#565e70"),
+    Terrain.DAMAGING_WALL: Costume("damaging wall", "square", "#dc2626"),
+    Terrain.ELASTIC_WALL: Costume("elastic wall", "square", "#3b82f6"),
+    Terrain.LAVA: Costume("lava", "square", "#7c3a12"),
 }
+
+
+def costumes(scenery: Layer) -> list[Costume]:
+    colors = {shape.color for shape in scenery}
+    terrains = (each for each in _TERRAINS.values() if each.color in colors)
+    return [_SHIP, _WAYPOINT, _VISITED, _CANISTER, *terrains]
 
 
 def terrain_shapes(rules: Map) -> list[Shape]:
@@ -32,29 +43,24 @@ def terrain_shapes(rules: Map) -> list[Shape]:
         runs = zip(edges.tolist(), edges[1:].tolist(), row[edges + 1].tolist(), strict=False)
         continued = {run: tops.pop(run, y) for run in runs if run[2] != Terrain.GROUND}
         for (left, right, terrain), top in tops.items():
-            shapes.append(Shape("square", _COLORS[terrain], left, top, right - left, y - top))
+            color = _TERRAINS[terrain].color
+            shapes.append(Shape("square", color, left, top, right - left, y - top))
         tops = continued
     return shapes
 
 
-def _around(look: Look, x: float, y: float, radius: float) -> Shape:
-    return Shape(look.shape, look.color, x + 0.5 - radius, y + 0.5 - radius, 2 * radius, 2 * radius)
-
-
-def moving_shapes(rules: Map, ship: Ship, thrusting: bool) -> list[Shape]:
-    groups = (
-        (_WAYPOINT, rules.waypoints, ship.waypoints),
-        (_CANISTER, rules.canisters, ship.canisters),
+def moving_layers(rules: Map, ship: Ship, thrusting: bool) -> list[Layer]:
+    side = 2 * PICK_UP_DISTANCE
+    waypoints = tuple(
+        centred(_VISITED if ship.waypoints >> index & 1 else _WAYPOINT, x, y, side)
+        for index, (x, y) in enumerate(rules.waypoints)
     )
-    shapes = [
-        _around(look, x, y, _PICK_UP_RADIUS)
-        for look, places, collected in groups
-        for index, (x, y) in enumerate(places)
-        if not collected >> index & 1
-    ]
-    ahead_x, ahead_y = ship.dx * PROBE_RADIUS, ship.dy * PROBE_RADIUS
-    if thrusting:
-        shapes.append(_around(_FLAME, ship.x - 1.4 * ahead_x, ship.y - 1.4 * ahead_y, 2.5))
-    shapes.append(_around(_SHIP, ship.x, ship.y, PROBE_RADIUS))
-    shapes.append(_around(_NOSE, ship.x + ahead_x, ship.y + ahead_y, 2))
-    return shapes
+    canisters = tuple(
+        centred(_CANISTER, x, y, side)
+        for index, (x, y) in enumerate(rules.canisters)
+        if not ship.canisters >> index & 1
+    )
+    x, y = round(ship.x, 2), round(ship.y, 2)
+    angle = round(math.degrees(math.atan2(ship.dy, ship.dx))) % 360
+    exhaust = (centred(_EXHAUST, x, y, 2 * _SHIP_SIDE, angle),) if thrusting else ()
+    return [waypoints, canisters, exhaust, (centred(_SHIP, x, y, _SHIP_SIDE, angle),)]

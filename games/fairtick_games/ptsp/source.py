@@ -13,6 +13,13 @@ class PtspSource(SingleFileSource):
     def recognises(path: Path) -> bool:
         return path.suffix.lower() in SUFFIXES
 
+    def summary(self) -> str:
+        return (
+            "Steer the ship through every waypoint, in any order, before its timer runs out. "
+            "Time, fuel and damage all count against you. Thrust burns fuel, and canisters refill "
+            "the tank. Walls and lava do damage: red walls the most, but blue ones only bounce."
+        )
+
     def _read(self, findings: Findings, max_ticks: int | None) -> PtspGame:
         return PtspGame(read_map(self.path, findings, max_ticks), self.name)
 

@@ -1,5 +1,6 @@
 """Games of Deep Sea Treasure: their definition, and their states."""
 
+import functools
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
@@ -7,18 +8,23 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from fairtick_games.core.records import allocate
 from fairtick_games.game import Game, Objective
-from fairtick_games.shapes import Look, Shape
+from fairtick_games.shapes import Costume, Layer, Look, Shape, centred, mix
 from fairtick_games.solo.game import observe_status, set_up_model
 from fairtick_games.state import State
 from fairtick_games.treasure.engine.layout import FLOOR, MAX_MOVES, MAX_SIDE, WATER, Action, Sea
 
 MAX_TREASURE = 10**6
 
-_LEGEND = _SUBMARINE, _TREASURE, _FLOOR = (
+_LEGEND = (
     Look(name="submarine", color="#38bdf8", shape="circle", scale=0.7),
     Look(name="treasure", color="#facc15", shape="diamond"),
     Look(name="floor", color="#565e70", shape="square"),
 )
+_COSTUMES = _SUBMARINE, _TREASURE, _FLOOR = [
+    Costume(look.name, form, look.color)
+    for look, form in zip(_LEGEND, ("submarine", "chest", "earth"), strict=True)
+]
+_SHALLOW, _DEEP = "#17497a", "#0a1428"
 
 Cell = Annotated[float, Field(ge=0, le=MAX_TREASURE)] | None
 Row = Annotated[tuple[Cell, ...], Field(min_length=1, max_length=MAX_SIDE)]
@@ -47,10 +53,6 @@ class Chart(BaseModel):
         return ((x, y, cell) for y, row in enumerate(self.rows) for x, cell in enumerate(row))
 
 
-def _in_cell(look: Look, x: int, y: int, scale: float) -> Shape:
-    return Shape(look.shape, look.color, x + (1 - scale) / 2, y + (1 - scale) / 2, scale, scale)
-
-
 class TreasureState(State):
     __slots__ = ()
     game: "TreasureGame"
@@ -59,20 +61,15 @@ class TreasureState(State):
         player = self.status.players[0]
         return {**observe_status(self), "x": player.x, "y": player.y}
 
-    def shapes(self) -> list[Shape]:
-        shapes = []
-        for x, y, cell in self.game.rules.cells():
-            if cell is None:
-                shapes.append(_in_cell(_FLOOR, x, y, 1))
-            elif cell:
-                shapes.append(_in_cell(_TREASURE, x, y, 0.3 + 0.7 * (cell / self.game.best) ** 0.5))
+    def layers(self) -> list[Layer]:
         player = self.status.players[0]
-        return [*shapes, _in_cell(_SUBMARINE, player.x, player.y, _SUBMARINE.scale)]
+        return [*self.game.scenery, (centred(_SUBMARINE, player.x, player.y, 0.9),)]
 
 
 class TreasureGame(Game):
     action_names = tuple(action.name for action in Action)
     state_type = TreasureState
+    pace = 3
 
     def __init__(self, rules: Chart, name: str = "") -> None:
         self.rules = rules
@@ -88,6 +85,25 @@ class TreasureGame(Game):
             sea.cells[index] = FLOOR if cell is None else cell
         sea.engine = engine_address()
         super().__init__(sea, name, 0, _LEGEND)
+
+    @functools.cached_property
+    def scenery(self) -> list[Layer]:
+        """The water, and then the floor and the treasures, of which the richer are larger."""
+        columns, rows = self.size
+        water = (
+            Shape("square", mix(_SHALLOW, _DEEP, y / rows), 0, y, columns, 1) for y in range(rows)
+        )
+        things = (
+            centred(_TREASURE, x, y, 0.35 + 0.6 * (cell / self.best) ** 0.5)
+            if cell
+            else centred(_FLOOR, x, y, 1)
+            for x, y, cell in self.rules.cells()
+            if cell != WATER
+        )
+        return [tuple(water), tuple(things)]
+
+    def costumes(self) -> list[Costume]:
+        return _COSTUMES
 
     def definition(self) -> dict[str, Any]:
         return self.rules.model_dump(mode="json", exclude_none=True)

@@ -20,6 +20,12 @@ class TreasureSource(SingleFileSource):
     def recognises(path: Path) -> bool:
         return path.suffix.lower() == ".sea"
 
+    def summary(self) -> str:
+        return (
+            "Dive for one treasure, which ends the game. Deeper ones are worth more, but every "
+            "move counts against you, so no single treasure is the best."
+        )
+
     def _read(self, findings: Findings, max_ticks: int | None) -> TreasureGame:
         rows: list[tuple[float | None, ...]] = []
         for number, line in enumerate(read_lines(self.path, findings), 1):

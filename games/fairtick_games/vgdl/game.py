@@ -1,5 +1,6 @@
 """VGDL games and their states."""
 
+import functools
 import itertools
 from typing import Any, NamedTuple, cast
 
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 from fairtick_games.core.layout import ALL_CATEGORIES, HIDING_SHIFT, NO_SCENERY, Category, Survey
 from fairtick_games.core.records import allocate
 from fairtick_games.game import Game, Objective
-from fairtick_games.shapes import Look, Shape
+from fairtick_games.shapes import Costume, Gauge, Layer, Look
 from fairtick_games.state import State
 from fairtick_games.vgdl.definition import Definition
 from fairtick_games.vgdl.engine.codes import Action
 from fairtick_games.vgdl.looks import plain_legend
+from fairtick_games.vgdl.painter import Painter
 from fairtick_games.vgdl.tables import build_world
 
 
@@ -124,18 +126,13 @@ class VgdlState(State):
             "last_action": self.game.action_names[self.status.players[player].action],
         }
 
-    def shapes(self) -> list[Shape]:
-        rules, legend = self.game.rules, self.game.legend
-        depths = {index: depth for depth, index in enumerate(rules.order)}
-        shapes = []
-        for index, x, y in sorted(self.board(), key=lambda sprite: depths.get(sprite[0], -1)):
-            look, size = legend[index], rules.types[index]
-            if look.scale:
-                width, height = size.width * look.scale, size.height * look.scale
-                left = x / rules.block + (size.width - width) / 2
-                top = y / rules.block + (size.height - height) / 2
-                shapes.append(Shape(look.shape, look.color, left, top, width, height))
-        return shapes
+    def layers(self) -> list[Layer]:
+        report = self._survey(ALL_CATEGORIES)
+        avatars = [report.avatars[seat] for seat in range(self.game.players)]
+        return self.game.painter.layers(self, _sightings(report), avatars)
+
+    def gauges(self, seat: int) -> list[Gauge]:
+        return self.game.painter.gauges(self._survey(1 << Category.AVATAR).avatars[seat])
 
 
 class VgdlGame(Game):
@@ -173,6 +170,13 @@ class VgdlGame(Game):
         cells[[not self._world.kinds[index].scenery for index in range(len(cells))]] = 0
         self._backgrounds[seat] = (request | NO_SCENERY, cells)
         return self._backgrounds[seat]
+
+    @functools.cached_property
+    def painter(self) -> Painter:
+        return Painter(self.rules, self.legend, self._world.first_live_slot)
+
+    def costumes(self) -> list[Costume]:
+        return [each for each in self.painter.costumes.values() if each.form != "floor"]
 
     def definition(self) -> dict[str, Any]:
         return self.rules.model_dump(mode="json", exclude_defaults=True)

@@ -1,10 +1,10 @@
-"""Gives each sprite type a colour and a form, so that any game is legible without its images."""
+"""Gives each sprite type its colour, size and plain form, from which `costumes` dresses it."""
 
 import colorsys
 from dataclasses import dataclass
 
 from fairtick_games.core.layout import Category
-from fairtick_games.shapes import Form, Look
+from fairtick_games.shapes import Look, PlainForm
 from fairtick_games.vgdl.definition import Definition
 
 COLORS = {
@@ -31,7 +31,7 @@ COLORS = {
 }
 _FLOOR = "#1c202b"
 _GOLDEN_TURN = 0.381966  # successive hues stay far apart however many there are
-_FORMS: dict[Category, tuple[Form, float]] = {
+_FORMS: dict[Category, tuple[PlainForm, float]] = {
     Category.AVATAR: ("circle", 0.9),
     Category.RESOURCE: ("diamond", 0.7),
     Category.PORTAL: ("ring", 0.9),

@@ -1,16 +1,18 @@
 """A VGDL game on disk: NAME.txt, with NAME_lvl0.txt and so on beside it."""
 
 import contextlib
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairtick_games.findings import Finding, GameError
+from fairtick_games.findings import Finding, Findings, GameError
 from fairtick_games.source import GameSource
 from fairtick_games.vgdl.game import VgdlGame
 from fairtick_games.vgdl.loader.game_file import GameFile
+from fairtick_games.vgdl.loader.outline import read_lines
 from fairtick_games.vgdl.tables import build_world
 
 _LEVEL_STEM = re.compile(r"(.+)_lvl(0|[1-9][0-9]{0,5})")
@@ -34,6 +36,16 @@ class VgdlSource(GameSource):
 
     def files(self, level: int) -> tuple[Path, Path]:
         return self.path, self.path.with_stem(f"{self.path.stem}_lvl{level}")
+
+    def text(self) -> str:
+        """Its rules as they are written."""
+        return "\n".join(read_lines(self.path, Findings(str(self.path), [])))
+
+    def summary(self) -> str:
+        """The comment that opens the file, without a title before a colon."""
+        opening = itertools.takewhile(lambda line: line.startswith("#"), self.text().split("\n"))
+        comment = " ".join(line.strip("# \t") for line in opening)
+        return re.sub(rf"(?i)^{re.escape(self.path.stem)}: ", "", comment)
 
     def _load(self, level: int, max_ticks: int | None) -> VgdlGame:
         game_file = GameFile(self.path, [])

@@ -134,7 +134,7 @@ def matches(
             return show_matches(
                 list(client.matches(league_name(league), number, **wanted)), as_json
             )
-    from fairtick_server.matches.queries import all_matches
+    from fairtick_server.matches.pages import all_matches
 
     database, run = open_run(league, number)
     return show_matches(list(all_matches(database, run.id, **wanted)), as_json)

@@ -128,7 +128,8 @@ def _replays(targets: list[str], number: int | None) -> Iterator[tuple[str, byte
 
 
 def _stored_replays(target: str, number: int | None) -> Iterator[tuple[str, bytes]]:
-    from fairtick_server.matches.queries import all_matches, get_kept
+    from fairtick_server.matches.pages import all_matches
+    from fairtick_server.matches.queries import get_kept
     from fairtick_server.storage.database import open_database
 
     if target.isdecimal():

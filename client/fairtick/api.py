@@ -23,6 +23,7 @@ from fairtick.errors import ServerError
 from fairtick.replay import Replay
 from fairtick.replies import body_of
 from fairtick.results import (
+    Comparison,
     Estimate,
     Leaderboard,
     MatchPage,
@@ -62,6 +63,10 @@ class Client:
 
     def leaderboard(self, league: str, run: int | None = None) -> Leaderboard:
         return self._get(Leaderboard, "leagues", league, "leaderboard", run=run)
+
+    def comparisons(self, league: str, agent: str, run: int | None = None) -> list[Comparison]:
+        """One entrant compared with each other one."""
+        return self._get(list[Comparison], "leagues", league, "comparisons", agent=agent, run=run)
 
     def matches(self, league: str, run: int | None = None, **filters: Any) -> Iterator[MatchResult]:
         """Every played match, filtered by `agent`, `game`, `level`, `outcome` or `ending`."""

@@ -12,7 +12,8 @@ from fairtick_games.ptsp.map_file import write_map
 from fairtick_server.errors import InvalidError
 from fairtick_server.leagues.plan import plan_file
 from fairtick_server.leagues.runs import find_run
-from fairtick_server.matches.queries import all_matches, get_kept
+from fairtick_server.matches.pages import all_matches
+from fairtick_server.matches.queries import get_kept
 from fairtick_server.storage.database import open_database
 
 

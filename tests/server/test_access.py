@@ -22,7 +22,7 @@ OPEN_TO = {
         GET /leagues/{league}/leaderboard   GET /leagues/{league}/matches
         GET /leagues/{league}/rematches     GET /matches/{match}
         GET /matches/{match}/replay         GET /matches/{match}/figures
-        GET /matches/{match}/times
+        GET /matches/{match}/times          GET /leagues/{league}/comparisons
         GET /competitions                   GET /competitions/{competition}
     """,
     "accounts": "GET /me  GET /competitions/{competition}/submissions",

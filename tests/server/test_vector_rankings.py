@@ -2,11 +2,11 @@ import random
 
 import numpy as np
 import pytest
+from tests.grids import Result, grids_of
 
 from fairtick_games import Objective
 from fairtick_server.rankings import methods, statistics
 from fairtick_server.rankings.dominance import dominance_of
-from fairtick_server.rankings.grid import Result, grids_of
 from fairtick_server.rankings.standings import rank
 
 FLIGHT = [Objective(name, False, (0, 5000)) for name in ("time", "fuel", "damage")]

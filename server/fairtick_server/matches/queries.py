@@ -1,15 +1,12 @@
 """Reading results, replays and logs."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Engine, FromClause, select
 
-from fairtick.protocol import Ending, Outcome
 from fairtick.replay import Replay, SeatResult
-from fairtick.results import MatchPage, MatchResult, MoveTimes
+from fairtick.results import MatchResult, MoveTimes
 from fairtick_server.errors import NotFoundError
 from fairtick_server.storage.tables import (
     attempt_seats,
@@ -23,7 +20,6 @@ from fairtick_server.storage.tables import (
 )
 
 MAX_ID = 2**31 - 1
-MAX_PAGE = 1000
 
 
 def _with_seats(attempted: FromClause) -> FromClause:
@@ -41,18 +37,6 @@ PLAYED_SEATS = _with_seats(
 """One row for each seat of each match that has a result."""
 
 
-class MatchFilter(BaseModel, extra="forbid"):
-    """A match passes if one of its seats meets every condition."""
-
-    agent: str | None = None
-    game: str | None = None
-    level: int | None = Field(None, ge=0, le=MAX_ID)
-    outcome: Outcome | None = None
-    ending: Ending | None = None
-    after: int = Field(0, ge=0, le=MAX_ID, description="The `next` of the page before")
-    limit: int = Field(100, ge=1, le=MAX_PAGE)
-
-
 class Kept(NamedTuple):
     run_id: int
     replay: bytes
@@ -62,40 +46,8 @@ class Kept(NamedTuple):
         return [MoveTimes(**dict(seat)) for seat in Replay.from_bytes(self.replay).seats]
 
 
-def match_page(database: Engine, run_id: int, wanted: MatchFilter) -> MatchPage:
-    conditions = [
-        (entrants.c.name, wanted.agent),
-        (levels.c.game, wanted.game),
-        (levels.c.level, wanted.level),
-        (attempt_seats.c.outcome, wanted.outcome),
-        (attempt_seats.c.ending, wanted.ending),
-    ]
-    query = (
-        select(matches.c.id)
-        .select_from(PLAYED_SEATS)
-        .where(matches.c.run_id == run_id, matches.c.id > wanted.after)
-        .where(*(column == value for column, value in conditions if value is not None))
-        .distinct()
-        .order_by(matches.c.id)
-        .limit(wanted.limit + 1)
-    )
-    with database.connect() as connection:
-        found = list(connection.scalars(query))
-    page = found[: wanted.limit]
-    return MatchPage(matches=_results(database, page), next=page[-1] if page != found else None)
-
-
-def all_matches(database: Engine, run_id: int, **conditions: object) -> Iterator[MatchResult]:
-    after: int | None = 0
-    while after is not None:
-        wanted = MatchFilter.model_validate({**conditions, "after": after, "limit": MAX_PAGE})
-        page = match_page(database, run_id, wanted)
-        yield from page.matches
-        after = page.next
-
-
 def get_match(database: Engine, match_id: int) -> MatchResult:
-    if found := _results(database, [_checked(match_id)]):
+    if found := results_of(database, [_checked(match_id)]):
         return found[0]
     raise _no_result(match_id)
 
@@ -134,7 +86,7 @@ def attempt_results(database: Engine, wanted: ColumnElement[bool]) -> dict[int, 
     }
 
 
-def _results(database: Engine, match_ids: list[int]) -> list[MatchResult]:
+def results_of(database: Engine, match_ids: list[int]) -> list[MatchResult]:
     counting = select(results.c.attempt_id).where(results.c.match_id.in_(match_ids))
     return list(attempt_results(database, attempts.c.id.in_(counting)).values())
 

@@ -18,6 +18,7 @@ from fairtick_server.dependencies import (
 from fairtick_server.errors import ForbiddenError, WithheldError
 from fairtick_server.leagues.runs import find_run, get_run
 from fairtick_server.matches import queries, rematches
+from fairtick_server.matches.pages import MatchFilter, match_page
 from fairtick_server.matches.queries import MAX_ID, Kept
 from fairtick_server.matches.rematches import RematchRequest
 from fairtick_server.web import documented_body
@@ -27,7 +28,7 @@ router = APIRouter(tags=["matches"])
 Attempt = Annotated[int | None, Query(ge=1, le=MAX_ID, description="Of a result set aside")]
 
 
-class MatchQuery(queries.MatchFilter):
+class MatchQuery(MatchFilter):
     run: RunNumber = None
 
 
@@ -50,7 +51,7 @@ def list_matches(
     """A page of a run's played matches, by id."""
     run = find_run(database, league, query.run)
     check_visible(database, run, asker)
-    return queries.match_page(database, run.id, query)
+    return match_page(database, run.id, query)
 
 
 @router.get("/leagues/{league}/rematches")

@@ -6,17 +6,36 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Engine, insert, select, update
+from sqlalchemy import Connection, Engine, bindparam, func, insert, select, update
 
+from fairtick_server.matches.queries import PLAYED_SEATS
 from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.storage.tables import (
+    NO_OUTCOME,
     attempt_seats,
     attempts,
     matches,
     replays,
+    result_seats,
     results,
     runs,
     seats,
+)
+
+_ADD_ATTEMPTS = insert(attempts).returning(attempts.c.id.label("attempt_id"), attempts.c.match_id)
+_FLATTEN = insert(result_seats).from_select(
+    list(result_seats.columns),
+    select(matches.c.id, seats.c.seat, matches.c.run_id, matches.c.level_id, seats.c.entrant_id)
+    .add_columns(matches.c.repeat, attempt_seats.c.ending)
+    .add_columns(func.coalesce(attempt_seats.c.outcome, NO_OUTCOME), attempt_seats.c.score)
+    .add_columns(attempts.c.ticks, attempt_seats.c.late_moves)
+    .select_from(PLAYED_SEATS)
+    .where(matches.c.id.in_(bindparam("match_ids", expanding=True))),
+)
+_TALLY = (
+    update(runs)
+    .where(runs.c.id == bindparam("run_id"))
+    .values(played=runs.c.played + bindparam("new"))
 )
 
 
@@ -51,32 +70,36 @@ def store_attempts(database: Engine, run_id: int, ended: Mapping[int, MatchRecor
     """
     if not ended:
         return 0
-    played = 0
+    records = {key: each for key, each in ended.items() if not isinstance(each, str)}
+    faults = [{"match_id": key, "fault": ended[key]} for key in ended if key not in records]
+    now = datetime.now(UTC)
     with database.begin() as connection:
-        for match_id, record in ended.items():
-            attempt = {"match_id": match_id, "ended_at": datetime.now(UTC)}
-            if isinstance(record, str):
-                connection.execute(insert(attempts), {**attempt, "fault": record})
-                continue
-            attempt.update(ticks=record.ticks, objectives=record.objectives)
-            attempt_id = connection.scalar(insert(attempts).returning(attempts.c.id), attempt)
-            _store_result(connection, match_id, attempt_id, record)
-            played += 1
-        tally = update(runs).where(runs.c.id == run_id).values(played=runs.c.played + played)
-        connection.execute(tally)
-    return played
+        if faults:
+            connection.execute(insert(attempts).values(ended_at=now), faults)
+        if records:
+            _store_results(connection, records, now)
+            connection.execute(_TALLY, {"run_id": run_id, "new": len(records)})
+    return len(records)
 
 
-def _store_result(
-    connection: Connection, match_id: int, attempt_id: int | None, record: MatchRecord
-) -> None:
-    key = {"attempt_id": attempt_id}
-    connection.execute(
-        insert(attempt_seats),
-        [
-            {**key, "seat": index, **seat.model_dump(exclude={"agent"})}
-            for index, seat in enumerate(record.seats)
-        ],
-    )
-    connection.execute(insert(replays), {**key, "logs": record.logs, "replay": record.replay})
-    connection.execute(insert(results), {**key, "match_id": match_id})
+def _store_results(connection: Connection, records: dict[int, MatchRecord], now: datetime) -> None:
+    """With a statement for each table, however many there are."""
+    rows = [
+        {"match_id": key, "ended_at": now, "ticks": each.ticks, "objectives": each.objectives}
+        for key, each in records.items()
+    ]
+    keys = connection.execute(_ADD_ATTEMPTS, rows).mappings().all()
+    by_attempt = {key["attempt_id"]: records[key["match_id"]] for key in keys}
+    seat_rows = [
+        {"attempt_id": attempt_id, "seat": index, **seat.model_dump(exclude={"agent"})}
+        for attempt_id, record in by_attempt.items()
+        for index, seat in enumerate(record.seats)
+    ]
+    replay_rows = [
+        {"attempt_id": attempt_id, "logs": record.logs, "replay": record.replay}
+        for attempt_id, record in by_attempt.items()
+    ]
+    connection.execute(insert(attempt_seats), seat_rows)
+    connection.execute(insert(replays), replay_rows)
+    connection.execute(insert(results), [dict(key) for key in keys])
+    connection.execute(_FLATTEN, {"match_ids": list(records)})

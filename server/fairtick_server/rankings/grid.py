@@ -1,9 +1,7 @@
 """Single-player results as arrays: one grid for each game, of plays by entrants."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,25 +13,6 @@ Integers = NDArray[np.int64]
 Weights = tuple[float, ...]
 
 FORFEIT_SCORE = -1000.0  # what GVGAI records for a disqualified play
-
-
-class Result(NamedTuple):
-    game: str
-    level: int
-    repeat: int
-    agent: str
-    won: bool
-    score: float
-    ticks: int
-    forfeited: bool
-    late_moves: int
-    values: Sequence[float] = ()
-    """Of the game's objectives."""
-    weights: Sequence[float] | None = None
-
-    @property
-    def play(self) -> tuple[int, int, Weights]:
-        return self.level, self.repeat, tuple(self.weights or ())
 
 
 @dataclass(frozen=True)
@@ -61,29 +40,27 @@ class Grid:
         return np.array([each == weights for each in self.weights], bool)
 
 
-def grids_of(
-    results: Iterable[Result], games: Mapping[str, Sequence[Objective]], agents: Sequence[str]
-) -> dict[str, Grid]:
-    by_game = defaultdict(list)
-    for result in results:
-        by_game[result.game].append(result)
-    columns = {agent: column for column, agent in enumerate(agents)}
-    return {
-        game: _grid(by_game[game], columns, objectives if len(objectives) > 1 else ())
-        for game, objectives in games.items()
-    }
+def grid_of(
+    results: Floats, entrants: int, objectives: Sequence[Objective], weights: Sequence[Weights]
+) -> Grid:
+    """From one game's results, each a column of numbers.
 
-
-def _grid(results: list[Result], columns: dict[str, int], objectives: Sequence[Objective]) -> Grid:
+    The rows are: the entrant's number; the level, the repeat and an index into `weights`; won,
+    score, ticks, forfeited and late moves; and the value of each of `objectives`.
+    """
+    columns, *play = results[:4].astype(np.int64)
+    shape = [each.max(initial=0) + 1 for each in play]
     # Sorted, so that nothing depends on the order in which the results came.
-    plays = sorted({result.play for result in results})
-    rows = {play: row for row, play in enumerate(plays)}
-    cells = np.zeros((6 + len(objectives), len(rows), len(columns)))
-    for each in results:
-        tallies = (1, each.won, each.score, each.ticks, each.forfeited, each.late_moves)
-        cells[:, rows[each.play], columns[each.agent]] = (*tallies, *each.values[: len(objectives)])
-    values, weights = np.moveaxis(cells[6:], 0, 2), [play[-1] for play in plays]
-    grid = replace(Grid(*cells[:6]), objectives=objectives, values=values, weights=weights)
+    plays, rows = np.unique(np.ravel_multi_index(play, shape), return_inverse=True)
+    cells = np.zeros((6 + len(objectives), len(plays), entrants))
+    cells[0, rows, columns] = 1
+    cells[1:, rows, columns] = results[4:]
+    grid = replace(
+        Grid(*cells[:6]),
+        objectives=objectives,
+        values=np.moveaxis(cells[6:], 0, 2),
+        weights=[weights[index] for index in plays % shape[-1]],
+    )
 
     # A forfeit counts as worse than every finished play, however early it came.
     forfeited = grid.forfeited == 1

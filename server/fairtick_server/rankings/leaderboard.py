@@ -1,54 +1,44 @@
-"""A stored run's leaderboard."""
+"""A stored run's leaderboard. It is computed once for each set of results; see `cache.py`."""
 
-from functools import lru_cache
+from collections.abc import Iterable
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine
 
-from fairtick.results import Leaderboard, RankingName
-from fairtick_games import Objective
+from fairtick.errors import unknown_name
+from fairtick.results import Comparison, Leaderboard
+from fairtick_server.errors import NotFoundError
 from fairtick_server.leagues.runs import StoredRun
-from fairtick_server.matches.queries import PLAYED_SEATS
-from fairtick_server.rankings.grid import Grid, Result, grids_of
-from fairtick_server.rankings.standings import Ranking, rank
-from fairtick_server.storage.tables import attempt_seats, attempts, entrants, levels, matches
+from fairtick_server.rankings.cache import Cache
+from fairtick_server.rankings.grid import Grid
+from fairtick_server.rankings.reading import read_grids
+from fairtick_server.storage.database import snapshot
+
+_CACHE = Cache()
 
 
 def leaderboard_of(database: Engine, run: StoredRun) -> Leaderboard:
-    ranking = _ranking(database, run.id, run.ranking, (run.played, run.revision))
-    return Leaderboard(**run.model_dump(), **ranking._asdict())
+    """Its rows are shared with other callers, so change none."""
+    return _CACHE.get(database, run).leaderboard(run)
 
 
-@lru_cache(maxsize=32)
-def _ranking(database: Engine, run_id: int, ranking: RankingName, _version: object) -> Ranking:
-    grids, agents = stored_grids(database, run_id)
-    return rank(grids, agents, ranking) if agents else Ranking([], [], [])
+def leaderboard_json(database: Engine, run: StoredRun, *, with_games: bool) -> list[bytes]:
+    """The same as parts of its JSON, which takes no copying however large it is."""
+    return _CACHE.get(database, run).json(run, without=() if with_games else ("games",))
+
+
+def comparisons_of(
+    database: Engine, run: StoredRun, agent: str | None = None
+) -> Iterable[Comparison]:
+    """Of one entrant with each other one, or of all pairs, however large the field."""
+    pairs = _CACHE.get(database, run).pairs
+    if pairs is None or agent is None:
+        return pairs or []
+    if agent not in pairs.agents:
+        raise NotFoundError(unknown_name("agent", agent, pairs.agents))
+    return pairs.of(agent)
 
 
 def stored_grids(database: Engine, run_id: int) -> tuple[dict[str, Grid], list[str]]:
     """A run's results by game, and the names of the grids' columns."""
-    games = select(levels.c.game, levels.c.spec["objectives"]).where(levels.c.run_id == run_id)
-    names = select(entrants.c.name).where(entrants.c.run_id == run_id, entrants.c.ranked)
-    results = (
-        select(
-            levels.c.game,
-            levels.c.level,
-            matches.c.repeat,
-            entrants.c.name,
-            attempt_seats.c.outcome.is_not_distinct_from("win"),
-            attempt_seats.c.score,
-            attempts.c.ticks,
-            attempt_seats.c.ending != "finished",
-            attempt_seats.c.late_moves,
-            attempts.c.objectives,
-            matches.c.weights,
-        )
-        .select_from(PLAYED_SEATS)
-        .where(matches.c.run_id == run_id, entrants.c.ranked)
-    )
-    with database.connect() as connection:
-        agents = sorted(connection.scalars(names))
-        objectives = {
-            game: [Objective(*each) for each in stored or ()]
-            for game, stored in connection.execute(games.order_by(levels.c.id))
-        }
-        return grids_of(map(Result._make, connection.execute(results)), objectives, agents), agents
+    with snapshot(database) as connection:
+        return read_grids(connection, run_id)

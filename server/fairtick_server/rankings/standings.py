@@ -5,15 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fairtick.results import Comparison, GameRow, GameTable, RankingName, SignTest, Standing
+from fairtick.results import Comparison, GameRow, GameTable, RankingName, Standing
 from fairtick_server.rankings import methods, statistics, vectors
 from fairtick_server.rankings.grid import Floats, Grid, Integers
+from fairtick_server.rankings.pairs import Pairs
 
 
 class Ranking(NamedTuple):
     standings: list[Standing]
     games: list[GameTable]
     comparisons: list[Comparison]
+    pairs: Pairs | None = None
+    """All of them, of which `comparisons` may be only some."""
 
 
 def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingName) -> Ranking:
@@ -23,13 +26,8 @@ def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingNam
     ranks, places, points = verdict.ranks[0], verdict.places[:, 0], verdict.points[:, 0]
     order = np.argsort(ranks, kind="stable")
 
-    comparisons = _comparisons(grids, agents, order, ranking)
-    tied_with: dict[str, list[str]] = {agent: [] for agent in agents}
-    for pair in comparisons:
-        if not pair.separated:
-            tied_with[pair.first].append(pair.second)
-            tied_with[pair.second].append(pair.first)
-
+    pairs = Pairs(grids, agents, order, ranking)
+    tallies = _tallies(grids)
     intervals = statistics.rank_intervals(grids, ranks, ranking)
     standings = [
         Standing(
@@ -37,10 +35,10 @@ def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingNam
             agent=agents[column],
             points=points[:, column].sum().item(),
             rank_interval=intervals[column],
-            tied_with=tied_with[agents[column]],
-            **_tally(grids, column),
+            tied_with=tied_with,
+            **tallies[column],
         )
-        for column in order
+        for column, tied_with in zip(order, pairs.ties(), strict=True)
     ]
     tables = [
         GameTable(
@@ -50,7 +48,7 @@ def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingNam
         )
         for index, (game, grid) in enumerate(by_game.items())
     ]
-    return Ranking(standings, tables, comparisons)
+    return Ranking(standings, tables, pairs.listed(), pairs=pairs)
 
 
 def _every_play(grid: Grid) -> Floats:
@@ -78,68 +76,44 @@ def _vector_figures(grid: Grid) -> list[dict[str, Any]]:
     ]
 
 
-def _tally(grids: Sequence[Grid], column: int) -> dict[str, Any]:
-    matches, wins, forfeits, late_moves = (
-        int(sum(getattr(grid, name)[:, column].sum() for grid in grids))
+def _tallies(grids: Sequence[Grid]) -> list[dict[str, Any]]:
+    """For each entrant."""
+    totals = (
+        np.sum([getattr(grid, name).sum(axis=0) for grid in grids], axis=0).astype(int).tolist()
         for name in ("played", "won", "forfeited", "late_moves")
     )
-    return {
-        "matches": matches,
-        "wins": wins,
-        "win_rate": wins / matches if matches else None,
-        "win_rate_interval": statistics.rate_interval(wins, matches),
-        "forfeits": forfeits,
-        "late_moves": late_moves,
-    }
+    return [
+        {
+            "matches": matches,
+            "wins": wins,
+            "win_rate": wins / matches if matches else None,
+            "win_rate_interval": statistics.rate_interval(wins, matches),
+            "forfeits": forfeits,
+            "late_moves": late_moves,
+        }
+        for matches, wins, forfeits, late_moves in zip(*totals, strict=True)
+    ]
 
 
 def _game_rows(
     grid: Grid, agents: Sequence[str], places: Integers, points: Floats
 ) -> list[GameRow]:
-    rows, figures = [], _vector_figures(grid)
-    for column in np.argsort(places, kind="stable"):
-        played = grid.played[:, column] == 1
-        scores, ticks = grid.score[played, column], grid.ticks[played, column]
+    tallies, figures = _tallies([grid]), _vector_figures(grid)
+    scores, ticks = grid.score.sum(axis=0), grid.ticks.sum(axis=0)
+    intervals = statistics.mean_intervals(grid.score, grid.played)
+    rows = []
+    for column in np.argsort(places, kind="stable").tolist():
+        matches = tallies[column]["matches"]
         rows.append(
             GameRow(
-                rank=min(places[column], len(agents)),
+                rank=min(places[column].item(), len(agents)),
                 agent=agents[column],
                 points=points[column].item(),
-                mean_score=scores.mean() if played.any() else None,
-                score_interval=statistics.mean_interval(scores),
-                mean_ticks=ticks.mean() if played.any() else None,
-                **_tally([grid], column),
+                mean_score=scores[column] / matches if matches else None,
+                score_interval=intervals[column],
+                mean_ticks=ticks[column] / matches if matches else None,
+                **tallies[column],
                 **figures[column],
             )
         )
     return rows
-
-
-def _comparisons(
-    grids: Sequence[Grid], agents: Sequence[str], order: Integers, ranking: RankingName
-) -> list[Comparison]:
-    higher, lower = (order[side] for side in np.triu_indices(len(order), 1))
-    shared, only_won, better = statistics.paired_counts(grids, ranking)
-
-    def tests(counts: Integers) -> list[SignTest]:
-        first, second = counts[higher, lower], counts[lower, higher]
-        return [
-            SignTest(first=ahead, second=behind, p_value=p_value)
-            for ahead, behind, p_value in zip(
-                first, second, statistics.sign_tests(first, second), strict=True
-            )
-        ]
-
-    return [
-        Comparison(
-            first=agents[first],
-            second=agents[second],
-            plays=shared[first, second],
-            wins=wins,
-            results=results,
-            separated=results.p_value < statistics.ALPHA and results.first > results.second,
-        )
-        for first, second, wins, results in zip(
-            higher, lower, tests(only_won), tests(better), strict=True
-        )
-    ]

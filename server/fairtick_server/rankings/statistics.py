@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import special
@@ -13,8 +14,10 @@ from fairtick_server.rankings.grid import Floats, Grid, Integers
 ALPHA = 0.05
 RESAMPLES = 1000
 MIN_PLAYS_TO_RESAMPLE = 5
+_PLACES_AT_ONCE = 1_000_000  # of samples by games by entrants, which bounds the memory
 
 
+@lru_cache(maxsize=10_000)
 def rate_interval(successes: int, trials: int) -> Interval | None:
     """Clopper and Pearson's exact interval, which never covers less than it claims."""
     if not trials:
@@ -31,22 +34,29 @@ def standard_error(values: Floats) -> Floats:
 
 
 def mean_interval(values: Floats) -> Interval | None:
-    """Student's t interval, widened on the side of any skew by Hall's transformation.
+    return mean_intervals(values[:, None], np.ones((len(values), 1)))[0]
 
-    Scores often have a long tail, and then the plain interval covers too little.
+
+def mean_intervals(values: Floats, present: Floats) -> list[Interval | None]:
+    """For each column, of its values that are `present`.
+
+    It is Student's t interval, widened on the side of any skew by Hall's transformation: scores
+    often have a long tail, and then the plain interval covers too little.
     """
-    count = len(values)
-    if count < 2:
-        return None
-    error, quantile = standard_error(values), special.stdtrit(count - 1, 1 - ALPHA / 2)
-    reaches = np.array([-quantile, quantile])
-    third_moment = ((values - values.mean()) ** 3).sum() / max((count - 1) * (count - 2), 1)
-    bend = third_moment / (6 * count * error**3) if error else 0
-    if abs(bend) > 1e-9:
-        skewed = (1 - np.cbrt(1 - 6 * bend * (reaches + bend))) / (2 * bend)
-        reaches = np.concatenate([reaches, skewed])
-    ends = values.mean() + reaches * error
-    return float(ends.min()), float(ends.max())
+    has_enough = present.sum(axis=0) >= 2
+    count = np.maximum(present.sum(axis=0), 2)
+    mean = (values * present).sum(axis=0) / count
+    deviations = (values - mean) * present
+    error = np.sqrt((deviations**2).sum(axis=0) / (count - 1) / count)
+    quantile = special.stdtrit(count - 1, 1 - ALPHA / 2)
+    plain = np.array([-quantile, quantile])
+    third_moment = (deviations**3).sum(axis=0) / np.maximum((count - 1) * (count - 2), 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        bend = np.where(error > 0, third_moment / (6 * count * error**3), 0)
+        skewed = (1 - np.cbrt(1 - 6 * bend * (plain + bend))) / (2 * bend)
+    ends = mean + np.concatenate([plain, np.where(abs(bend) > 1e-9, skewed, plain)]) * error
+    intervals = zip(ends.min(axis=0).tolist(), ends.max(axis=0).tolist(), strict=True)
+    return [each if known else None for each, known in zip(intervals, has_enough, strict=True)]
 
 
 def rank_intervals(
@@ -63,7 +73,9 @@ def rank_intervals(
         return [(1, entrants)] * entrants
     generator = np.random.default_rng(0)  # fixed: standings are a function of the results
     counts = [_resample(len(grid.played), ranking, generator) for grid in grids]
-    resampled = methods.judge(ranking, grids, counts).ranks
+    batches = min(RESAMPLES, math.ceil(RESAMPLES * len(grids) * entrants / _PLACES_AT_ONCE))
+    in_batches = zip(*(np.array_split(each, batches) for each in counts), strict=True)
+    resampled = np.concatenate([methods.judge(ranking, grids, each).ranks for each in in_batches])
     needed = RESAMPLES * (1 - ALPHA / (2 * max(1, entrants - 1)))
     surely_ahead = (_times_ahead(resampled) >= needed) & (ranks[:, None] < ranks)
     best, worst = 1 + surely_ahead.sum(axis=0), entrants - surely_ahead.sum(axis=1)
@@ -90,12 +102,25 @@ def paired_counts(
 
 def _times_ahead(places: Integers | Floats) -> Integers:
     """In how many rows column i has a better place than column j. NaN counts neither way."""
-    return np.array([(column[:, None] < places).sum(axis=0) for column in places.T])
+    entrants = places.shape[1]
+    narrow = places.astype(np.float32)
+    times = np.zeros((entrants, entrants), np.int64)
+    # Adding in bytes is several times as quick, and 255 rows cannot overflow one.
+    for start in range(0, len(narrow), 255):
+        part = np.zeros(times.shape, np.uint8)
+        for row in narrow[start : start + 255]:
+            part += (row[:, None] < row).view(np.uint8)
+        times += part
+    return times
 
 
 def sign_tests(first: Integers, second: Integers) -> Floats:
     """Exact two-sided p-values for counts of plays that went either way, corrected by Holm."""
-    tail = special.bdtr(np.minimum(first, second), first + second, 0.5)
+    # Among many pairs, few have counts of their own.
+    fewer, total = np.minimum(first, second).astype(np.int64), first + second
+    radix = total.max(initial=0) + 1
+    distinct, inverse = np.unique(fewer * radix + total, return_inverse=True)
+    tail = special.bdtr(*np.divmod(distinct, radix), 0.5)[inverse]
     order = np.argsort(tail, kind="stable")
     stepped = np.maximum.accumulate(2 * tail[order] * np.arange(len(order), 0, -1))
     corrected = np.empty(len(order))

@@ -10,9 +10,10 @@ from fairtick.replay import Replay
 from fairtick.results import HeadToHead
 from fairtick_games import RULES_VERSION
 from fairtick_server.leagues.runs import StoredRun, record_of
-from fairtick_server.matches.queries import MatchFilter, all_matches, get_kept, match_page
+from fairtick_server.matches.pages import MatchFilter, all_matches, match_page
+from fairtick_server.matches.queries import get_kept
 from fairtick_server.rankings.dominance import dominance_of
-from fairtick_server.rankings.leaderboard import leaderboard_of, stored_grids
+from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of, stored_grids
 from fairtick_server.reports import formats, plots, vector_plots, vector_tables
 from fairtick_server.reports.tables import comparisons_table, games_table, standings_table
 
@@ -35,7 +36,7 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
             for table in board.games
             for row in table.rows
         ),
-        "comparisons": (pair.model_dump() for pair in board.comparisons),
+        "comparisons": (pair.model_dump() for pair in comparisons_of(database, run)),
         "matches": (
             {**match.model_dump(exclude={"seats"}), "seat": index, **seat.model_dump()}
             for match in all_matches(database, run.id)

@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
@@ -9,12 +11,11 @@ from sqlalchemy.exc import ArgumentError
 
 import fairtick_games
 import fairtick_migrations
-from fairtick_server.storage.errors import StorageError, explain
+from fairtick_server.storage.errors import StorageError as StorageError
+from fairtick_server.storage.errors import explain
 from fairtick_server.storage.locks import lock_file
 from fairtick_server.storage.postgres import postgres_engine, take_turn_to_write
 from fairtick_server.storage.tables import metadata
-
-__all__ = ["StorageError", "data_folder", "open_database"]
 
 _BUSY_SECONDS = 60
 # It never quotes the URL, in which a misplaced password could be anywhere.
@@ -72,6 +73,17 @@ def begin_writing(connection: Connection) -> None:
     with lock_file(connection.engine, "migration"):  # this switch does not wait when busy
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
     connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+@contextmanager
+def snapshot(database: Engine) -> Iterator[Connection]:
+    """A connection that reads the database as it was at its first query. No writer waits for it."""
+    with database.connect() as connection:
+        if database.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN")
+        else:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        yield connection
 
 
 def _configured_url() -> URL:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -148,6 +149,30 @@ results = Table(
     metadata,
     _required("match_id", ForeignKey("matches.id"), primary_key=True),
     _required("attempt_id", ForeignKey("attempts.id"), unique=True),
+)
+
+NO_OUTCOME = ""
+_IN_ORDER = ("ending", "outcome", "match_id")
+
+# A copy of what ranking and paging need of each result, written and removed with it. Joining the
+# tables above for a million results takes seconds, and no index can span them.
+result_seats = Table(
+    "result_seats",
+    metadata,
+    _required("match_id", ForeignKey("results.match_id", ondelete="CASCADE"), primary_key=True),
+    _required("seat", Integer, primary_key=True),
+    _required("run_id", Integer),
+    _required("level_id", Integer),
+    _required("entrant_id", Integer),
+    _required("repeat", Integer),
+    _required("ending", Text),
+    _required("outcome", Text),
+    _required("score", Double),
+    _required("ticks", Integer),
+    _required("late_moves", Integer),
+    Index("ix_result_seats_run", "run_id", *_IN_ORDER),
+    Index("ix_result_seats_level", "level_id", *_IN_ORDER),
+    Index("ix_result_seats_entrant", "entrant_id", *_IN_ORDER, "level_id"),
 )
 
 # An attempt that was a match's result until an admin had the match played again.

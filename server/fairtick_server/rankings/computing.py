@@ -1,0 +1,96 @@
+"""Computing a run's leaderboard afresh, here or in a process of its own."""
+
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+from sqlalchemy import Engine, select
+
+from fairtick.errors import FairtickError
+from fairtick.results import Leaderboard, Run
+from fairtick_server.rankings.pairs import Pairs
+from fairtick_server.rankings.reading import read_grids
+from fairtick_server.rankings.standings import Ranking, rank
+from fairtick_server.storage.database import connect_database, snapshot
+from fairtick_server.storage.tables import runs
+
+_NICENESS = 10  # matches come first
+_MOST_SECONDS = 3600
+_TABLES: dict[str, TypeAdapter[Any]] = {
+    name: TypeAdapter(field.rebuild_annotation())
+    for name, field in Leaderboard.model_fields.items()
+    if name not in Run.model_fields
+}
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A run's tables, as they stood with `played` results."""
+
+    revision: int
+    played: int
+    planned: int
+    tables: dict[str, bytes]
+    """As JSON, which is ready to send, and a tenth the size of the objects."""
+    pairs: Pairs | None
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(map(len, self.tables.values())) + (self.pairs.size if self.pairs else 0)
+
+    def json(self, run: Run, *, without: tuple[str, ...] = ()) -> list[bytes]:
+        """The parts of the leaderboard's JSON, with the named tables left empty."""
+        parts = [to_json(self._as_it_stood(run))[:-1]]
+        for name, table in self.tables.items():
+            parts += [f',"{name}":'.encode(), b"[]" if name in without else table]
+        return [*parts, b"}"]
+
+    def leaderboard(self, run: Run) -> Leaderboard:
+        return Leaderboard(**self._as_it_stood(run), **self._objects)
+
+    def _as_it_stood(self, run: Run) -> dict[str, Any]:
+        return run.model_dump() | {"played": self.played, "planned": self.planned}
+
+    @cached_property
+    def _objects(self) -> dict[str, Any]:
+        return {name: _TABLES[name].validate_json(table) for name, table in self.tables.items()}
+
+
+def compute(database: Engine, run_id: int) -> Computed:
+    with snapshot(database) as connection:
+        run = connection.execute(select(runs).where(runs.c.id == run_id)).one()
+        grids, agents = read_grids(connection, run_id)
+    ranking = rank(grids, agents, run.ranking) if agents else Ranking([], [], [])
+    tables = {name: to_json(getattr(ranking, name, [])) for name in _TABLES}
+    return Computed(run.revision, run.played, run.planned, tables, ranking.pairs)
+
+
+def compute_apart(database: Engine, run_id: int) -> Computed:
+    """In a thread it would hold up every request, which shares the interpreter's lock with it."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({run_id})"],
+        env={
+            **os.environ,
+            "FAIRTICK_DATABASE_URL": database.url.render_as_string(hide_password=False),
+            "OPENBLAS_NUM_THREADS": "1",
+        },
+        capture_output=True,
+        timeout=_MOST_SECONDS,
+    )
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise FairtickError(f"Ranking ended with code {done.returncode}. {cause}")
+    computed: Computed = pickle.loads(done.stdout)
+    return computed
+
+
+def _serve(run_id: int) -> None:
+    os.nice(_NICENESS)
+    pickle.dump(compute(connect_database(), run_id), sys.stdout.buffer)

@@ -1,0 +1,74 @@
+"""Every pair of entrants compared. It is all arrays: a thousand entrants make 499,500 pairs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from fairtick.results import Comparison, RankingName, SignTest
+from fairtick_server.rankings import statistics
+from fairtick_server.rankings.grid import Grid, Integers
+
+MOST_ENTRANTS_FOR_ALL_PAIRS = 200
+
+
+class Pairs:
+    """Entrants are numbered from the best, and pairs run as `np.triu_indices` has them."""
+
+    def __init__(
+        self, grids: Sequence[Grid], agents: Sequence[str], order: Integers, ranking: RankingName
+    ) -> None:
+        """`agents` names the grids' columns, and `order` lists those from the best."""
+        self.agents = [agents[column] for column in order]
+        higher, lower = (order[side] for side in self._sides())
+        shared, only_won, better = statistics.paired_counts(grids, ranking)
+        both_ways = [each for wins in (only_won, better) for each in (wins, wins.T)]
+        self._counts = np.array([each[higher, lower] for each in (shared, *both_ways)], np.int32)
+        _, *wins, ahead, behind = self._counts
+        self._p_values = np.array(
+            [statistics.sign_tests(*wins), statistics.sign_tests(ahead, behind)]
+        )
+        self._separated = (self._p_values[1] < statistics.ALPHA) & (ahead > behind)
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return int(self._counts.nbytes + self._p_values.nbytes + self._separated.nbytes)
+
+    def __iter__(self) -> Iterator[Comparison]:
+        return self._comparisons(range(len(self._separated)))
+
+    def listed(self) -> list[Comparison]:
+        """What a leaderboard holds: all pairs or, in a large field, each entrant and the next."""
+        if len(self.agents) <= MOST_ENTRANTS_FOR_ALL_PAIRS:
+            return list(self)
+        higher, lower = self._sides()
+        return list(self._comparisons(np.flatnonzero(lower == higher + 1)))
+
+    def of(self, agent: str) -> list[Comparison]:
+        higher, lower = self._sides()
+        place = self.agents.index(agent)
+        return list(self._comparisons(np.flatnonzero((higher == place) | (lower == place))))
+
+    def ties(self) -> list[list[str]]:
+        """For each entrant, those that it is not separated from."""
+        tied = np.zeros((len(self.agents),) * 2, bool)
+        tied[self._sides()] = ~self._separated
+        names = np.array(self.agents, object)
+        return [names[row].tolist() for row in tied | tied.T]
+
+    def _sides(self) -> tuple[Integers, Integers]:
+        return np.triu_indices(len(self.agents), 1)
+
+    def _comparisons(self, indices: Iterable[int]) -> Iterator[Comparison]:
+        higher, lower = self._sides()
+        for index in indices:
+            plays, won, lost, ahead, behind = self._counts[:, index].tolist()
+            of_wins, of_results = self._p_values[:, index].tolist()
+            yield Comparison(
+                first=self.agents[higher[index]],
+                second=self.agents[lower[index]],
+                plays=plays,
+                wins=SignTest(first=won, second=lost, p_value=of_wins),
+                results=SignTest(first=ahead, second=behind, p_value=of_results),
+                separated=bool(self._separated[index]),
+            )

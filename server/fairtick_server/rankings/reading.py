@@ -1,0 +1,94 @@
+"""A stored run's single-player results, read straight into grids."""
+
+import json
+from functools import cache
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, Select, Text, cast, select
+
+from fairtick_games import Objective
+from fairtick_server.rankings.grid import Floats, Grid, Weights, grid_of
+from fairtick_server.storage.tables import (
+    attempts,
+    entrants,
+    levels,
+    matches,
+    result_seats,
+    results,
+    runs,
+)
+
+_ROWS_AT_ONCE = 10_000
+
+
+def read_grids(connection: Connection, run_id: int) -> tuple[dict[str, Grid], list[str]]:
+    """The results by game, and the names of the grids' columns. Give it a `snapshot`."""
+    ranked = select(entrants.c.name, entrants.c.id).where(
+        entrants.c.run_id == run_id, entrants.c.ranked
+    )
+    entrant_ids = dict(sorted(map(tuple, connection.execute(ranked))))
+    columns = {entrant_id: column for column, entrant_id in enumerate(entrant_ids.values())}
+    stored = connection.scalar(select(runs.c.weights).where(runs.c.id == run_id))
+    weights = sorted({tuple(each) for each in stored or ()})
+
+    games: dict[str, dict[int, int]] = {}
+    objectives = {}
+    query = select(levels.c.id, levels.c.game, levels.c.level, levels.c.spec["objectives"])
+    for level_id, game, level, named in connection.execute(
+        query.where(levels.c.run_id == run_id).order_by(levels.c.id)
+    ):
+        games.setdefault(game, {})[level_id] = level
+        objectives[game] = [Objective(*each) for each in named] if len(named or ()) > 1 else []
+    grids = {}
+    for game, numbers in games.items():
+        table = _read(connection, numbers, columns, weights, len(objectives[game]))
+        grids[game] = grid_of(table, len(columns), objectives[game], weights or [()])
+    return grids, list(entrant_ids)
+
+
+def _read(
+    connection: Connection,
+    level_numbers: dict[int, int],
+    columns: dict[int, int],
+    weights: list[Weights],
+    objective_count: int,
+) -> Floats:
+    """One game's results, as `grid_of` takes them."""
+
+    @cache
+    def weights_index(text: str) -> int:
+        return weights.index(tuple(json.loads(text)))
+
+    query = _query(list(level_numbers), bool(weights), bool(objective_count))
+    parts = [np.zeros((9 + objective_count, 0))]
+    for rows in connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)).partitions():
+        level_ids, repeats, entrant_ids, *rest = zip(*rows, strict=True)
+        values = list(zip(*rest.pop(), strict=True)) if objective_count else []
+        part = [
+            [columns.get(each, -1) for each in entrant_ids],
+            [level_numbers[each] for each in level_ids],
+            repeats,
+            list(map(weights_index, rest.pop())) if weights else np.zeros(len(rows)),
+            *rest,
+            *values,
+        ]
+        parts.append(np.array(part, float))
+    table = np.concatenate(parts, axis=1)
+    return table[:, table[0] >= 0]  # a ladder keeps the results of entrants that it does not rank
+
+
+def _query(level_ids: list[int], with_weights: bool, with_values: bool) -> Select[Any]:
+    seat = result_seats.c
+    query: Select[Any] = (
+        select(seat.level_id, seat.repeat, seat.entrant_id, seat.outcome == "win", seat.score)
+        .add_columns(seat.ticks, seat.ending != "finished", seat.late_moves)
+        .where(seat.level_id.in_(level_ids))
+    )
+    if with_weights:
+        query = query.add_columns(cast(matches.c.weights, Text))
+        query = query.join_from(result_seats, matches, matches.c.id == seat.match_id)
+    if with_values:
+        query = query.add_columns(attempts.c.objectives).join_from(result_seats, results)
+        query = query.join(attempts, attempts.c.id == results.c.attempt_id)
+    return query

@@ -104,6 +104,14 @@ class Cup:
         for member in self.ask("POST", "competitions/cup/roster", content=ROSTER)["members"]:
             self.tokens[member["account"].partition("@")[0]] = member["token"]
 
+    @classmethod
+    def of(cls, app, tokens: dict[str, str]) -> "Cup":
+        """Over a database that has its competition already."""
+        cup = cls.__new__(cls)
+        cup.app, cup.database, cup.tokens = app, app.state.database, tokens
+        cup.executor = InProcess()
+        return cup
+
     def apply(self, **changes) -> None:
         apply(self.database, plan_competition_file(write_competition(self.folder, **changes)))
 

@@ -8,6 +8,7 @@ import typer
 from fairtick_cli import (
     accounts,
     agents,
+    backup,
     bench,
     competition,
     demo,
@@ -40,6 +41,8 @@ app.command()(play.play)
 app.command()(agents.agents)
 app.command()(leaderboard.leaderboard)
 app.command()(serve.serve)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(tune.tune)
 app.command()(remote.login)
 app.command()(remote.logout)

@@ -21,7 +21,7 @@ def configure(connection: Connection, metadata: MetaData) -> "Config":
     return config
 
 
-def upgrade(connection: Connection, metadata: MetaData) -> None:
+def upgrade(connection: Connection, metadata: MetaData, revision: str = "head") -> None:
     from alembic import command
 
-    command.upgrade(configure(connection, metadata), "head")
+    command.upgrade(configure(connection, metadata), revision)

@@ -9,6 +9,11 @@ from sqlalchemy import DateTime, Dialect, TypeDecorator
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
+def storable(text: str) -> str:
+    """Postgres refuses NUL, and both databases refuse half a surrogate pair."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 class Instant(TypeDecorator[datetime]):
     """A time in UTC. SQLite forgets the zone, and Postgres answers in its own."""
 
@@ -23,13 +28,10 @@ class Instant(TypeDecorator[datetime]):
 
 
 class Text(TypeDecorator[str]):
-    """Any text. Postgres refuses NUL, and both refuse half a surrogate pair: these become U+FFFD.
-
-    Each database sorts text in its own way, so sort names in Python.
-    """
+    """Any text. Each database sorts it in its own way, so sort names in Python."""
 
     impl = sqlalchemy.Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and _UNSTORABLE.sub("\ufffd", value)
+        return value and storable(value)

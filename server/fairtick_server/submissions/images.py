@@ -37,8 +37,8 @@ def load_image(sha256: str, limits: Limits) -> str:
         )
 
 
-def restore_images(database: Engine) -> None:
-    """Load again the images for want of which matches are void.
+def restore_images(database: Engine, *, every: bool = False) -> None:
+    """Load again the images for want of which matches are void, or `every` one that is missing.
 
     They have no tag, so `docker image prune` removes them.
     """
@@ -53,7 +53,8 @@ def restore_images(database: Engine) -> None:
     query = (
         select(submissions.c.id, submissions.c.sha256, submissions.c.agent, competitions.c.limits)
         .select_from(submissions.join(teams).join(competitions))
-        .where(submissions.c.kind == "image", submissions.c.id.in_(stuck))
+        .where(submissions.c.kind == "image")
+        .where(submissions.c.status == "ready" if every else submissions.c.id.in_(stuck))
     )
     with database.connect() as connection:
         rows = connection.execute(query).all()

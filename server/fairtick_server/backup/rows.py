@@ -1,0 +1,130 @@
+"""A table's rows as lines of JSON, which are the same from both databases.
+
+The tables are reflected, not taken from `storage.tables`, since they may be of any revision.
+"""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from typing import IO, Any
+
+import sqlalchemy as sa
+from sqlalchemy import Column, Connection, MetaData, Table
+
+from fairtick_server.storage.columns import Instant, Text, storable
+from fairtick_server.storage.errors import StorageError
+from fairtick_server.storage.tables import metadata
+
+Convert = Callable[[Any], Any]
+
+_BYTES_AT_ONCE = 2_000_000
+_ROWS_AT_ONCE, _BULKY_ROWS_AT_ONCE = 5000, 100
+
+
+def stored_tables(connection: Connection) -> list[Table]:
+    """Ours that the database has, each after those that it refers to."""
+    found = MetaData()
+    found.reflect(connection, only=lambda name, _: name in metadata.tables)
+    return found.sorted_tables
+
+
+def dump(connection: Connection, table: Table, file: IO[bytes]) -> int:
+    """Write the names of the columns, and then a line for each row. Returns the number of rows."""
+    file.write(_line(table.columns.keys()))
+    is_bulky = any(isinstance(column.type, sa.LargeBinary) for column in table.columns)
+    query = sa.select(*map(_selected, table.columns)).order_by(*table.primary_key)
+    query = query.execution_options(yield_per=_BULKY_ROWS_AT_ONCE if is_bulky else _ROWS_AT_ONCE)
+    converts = _converts(
+        table.columns,
+        {
+            sa.DateTime: datetime.isoformat,
+            sa.LargeBinary: lambda content: b64encode(content).decode(),
+            sa.Text: storable,  # an old SQLite file may hold what Postgres cannot
+        },
+    )
+    count = 0
+    for rows in connection.execute(query).partitions():
+        file.write(b"".join(_line(_converted(row, converts)) for row in rows))
+        count += len(rows)
+    return count
+
+
+def load(connection: Connection, table: Table, file: IO[bytes], edit_json: Convert) -> None:
+    """Fill an empty table from what `dump` wrote. `edit_json` gets the text of each JSON value."""
+    columns = [table.columns[name] for name in json.loads(file.readline())]
+    converts = _converts(
+        columns,
+        {sa.DateTime: datetime.fromisoformat, sa.LargeBinary: b64decode, sa.JSON: edit_json},
+    )
+    batches = (
+        [_converted(row, converts) for row in json.loads(b"[%s]" % b",".join(lines))]
+        for lines in iter(lambda: file.readlines(_BYTES_AT_ONCE), [])
+    )
+    if connection.dialect.name == "sqlite":
+        _insert(connection, table, columns, batches)
+    else:
+        _copy(connection, table, columns, batches)
+
+
+def _insert(
+    connection: Connection, table: Table, columns: list[Column[Any]], batches: Iterator[list[Any]]
+) -> None:
+    plain = sa.table(table.name, *(sa.column(each.name, _plain_type(each)) for each in columns))
+    names = plain.columns.keys()
+    for rows in batches:
+        connection.execute(sa.insert(plain), [dict(zip(names, row, strict=True)) for row in rows])
+
+
+def _copy(
+    connection: Connection, table: Table, columns: list[Column[Any]], batches: Iterator[list[Any]]
+) -> None:
+    import psycopg
+
+    names = ", ".join(f'"{column.name}"' for column in columns)
+    cursor: Any = connection.connection.cursor()
+    try:
+        with cursor, cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
+            for rows in batches:
+                for row in rows:
+                    copy.write_row(row)
+    except psycopg.Error as error:
+        cause = str(error).partition("\n")[0]
+        raise StorageError(f"The database failed at the table {table.name}: {cause}") from None
+    if "id" in table.columns:  # or the next new row would take an id that is in use
+        sequence = sa.func.pg_get_serial_sequence(table.name, "id")
+        connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(table.c.id))))
+    connection.exec_driver_sql(f'ANALYZE "{table.name}"')
+
+
+def _plain_type(column: Column[Any]) -> Any:
+    """JSON stays text, which is quicker, and keeps its `null` apart from SQL's."""
+    if isinstance(column.type, sa.JSON):
+        return Text
+    return Instant if isinstance(column.type, sa.DateTime) else column.type
+
+
+def _selected(column: Column[Any]) -> sa.ColumnElement[Any]:
+    convert = sa.cast if isinstance(column.type, sa.JSON) else sa.type_coerce
+    return convert(column, _plain_type(column))
+
+
+def _converts(columns: Any, by_type: dict[type, Convert]) -> list[tuple[int, Convert]]:
+    return [
+        (index, convert)
+        for index, column in enumerate(columns)
+        for kind, convert in by_type.items()
+        if isinstance(column.type, kind)
+    ]
+
+
+def _converted(row: Sequence[Any], converts: list[tuple[int, Convert]]) -> list[Any]:
+    values = list(row)
+    for index, convert in converts:
+        if values[index] is not None:
+            values[index] = convert(values[index])
+    return values
+
+
+def _line(values: Sequence[Any]) -> bytes:
+    return json.dumps(values).encode() + b"\n"

@@ -1,11 +1,12 @@
-"""A table's rows as lines of JSON, which are the same from both databases.
+"""A table as lines of JSON, which are the same from both databases.
 
+The first line names the columns. Each other one is a batch of rows, as a list for each column.
 The tables are reflected, not taken from `storage.tables`, since they may be of any revision.
 """
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import IO, Any
 
@@ -17,8 +18,8 @@ from fairtick_server.storage.errors import StorageError
 from fairtick_server.storage.tables import metadata
 
 Convert = Callable[[Any], Any]
+Batches = Iterable[Iterable[Sequence[Any]]]
 
-_BYTES_AT_ONCE = 2_000_000
 _ROWS_AT_ONCE, _BULKY_ROWS_AT_ONCE = 5000, 100
 
 
@@ -30,7 +31,7 @@ def stored_tables(connection: Connection) -> list[Table]:
 
 
 def dump(connection: Connection, table: Table, file: IO[bytes]) -> int:
-    """Write the names of the columns, and then a line for each row. Returns the number of rows."""
+    """Returns the number of rows."""
     file.write(_line(table.columns.keys()))
     is_bulky = any(isinstance(column.type, sa.LargeBinary) for column in table.columns)
     query = sa.select(*map(_selected, table.columns)).order_by(*table.primary_key)
@@ -45,7 +46,7 @@ def dump(connection: Connection, table: Table, file: IO[bytes]) -> int:
     )
     count = 0
     for rows in connection.execute(query).partitions():
-        file.write(b"".join(_line(_converted(row, converts)) for row in rows))
+        file.write(_line(_converted(zip(*rows, strict=True), converts)))
         count += len(rows)
     return count
 
@@ -57,10 +58,7 @@ def load(connection: Connection, table: Table, file: IO[bytes], edit_json: Conve
         columns,
         {sa.DateTime: datetime.fromisoformat, sa.LargeBinary: b64decode, sa.JSON: edit_json},
     )
-    batches = (
-        [_converted(row, converts) for row in json.loads(b"[%s]" % b",".join(lines))]
-        for lines in iter(lambda: file.readlines(_BYTES_AT_ONCE), [])
-    )
+    batches = (zip(*_converted(json.loads(line), converts), strict=True) for line in file)
     if connection.dialect.name == "sqlite":
         _insert(connection, table, columns, batches)
     else:
@@ -68,7 +66,7 @@ def load(connection: Connection, table: Table, file: IO[bytes], edit_json: Conve
 
 
 def _insert(
-    connection: Connection, table: Table, columns: list[Column[Any]], batches: Iterator[list[Any]]
+    connection: Connection, table: Table, columns: list[Column[Any]], batches: Batches
 ) -> None:
     plain = sa.table(table.name, *(sa.column(each.name, _plain_type(each)) for each in columns))
     names = plain.columns.keys()
@@ -77,7 +75,7 @@ def _insert(
 
 
 def _copy(
-    connection: Connection, table: Table, columns: list[Column[Any]], batches: Iterator[list[Any]]
+    connection: Connection, table: Table, columns: list[Column[Any]], batches: Batches
 ) -> None:
     import psycopg
 
@@ -118,12 +116,11 @@ def _converts(columns: Any, by_type: dict[type, Convert]) -> list[tuple[int, Con
     ]
 
 
-def _converted(row: Sequence[Any], converts: list[tuple[int, Convert]]) -> list[Any]:
-    values = list(row)
+def _converted(batch: Iterable[Sequence[Any]], converts: list[tuple[int, Convert]]) -> list[Any]:
+    columns = list(batch)
     for index, convert in converts:
-        if values[index] is not None:
-            values[index] = convert(values[index])
-    return values
+        columns[index] = [None if value is None else convert(value) for value in columns[index]]
+    return columns
 
 
 def _line(values: Sequence[Any]) -> bytes:

@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -72,12 +72,13 @@ def write_competition(folder: Path, ladder=None, final=None, **keys: object) -> 
     return path
 
 
-class InProcess(Executor):
+class InProcess:
     """Plays each match at once, under a counted budget and with its agent out of its container."""
 
     def __init__(self) -> None:
         self.played: list[MatchSpec] = []
         self.broken = False
+        self.cores, self.environments = 1, []
 
     def submit(self, fn, spec):
         future = Future()
@@ -134,7 +135,7 @@ class Cup:
             return arrival.record(self.database, competition, caller, kind, upload)
 
     def play(self) -> None:
-        runner = Runner(self.database, self.executor, workers=1)
+        runner = Runner(self.database, self.executor)
         while runner.advance(active_runs(self.database)):
             pass
 

@@ -124,7 +124,8 @@ def _show_run(run: "Run", server: str | None, as_json: bool) -> None:
 
 def _warn_if_unattended(run: "Run", server: str | None) -> None:
     if not server and run.status in ("queued", "running"):
-        from fairtick_server.leagues.runner import another_runner_is_active
+        from fairtick_server.leagues.duty import another_runner_is_active
+        from fairtick_server.storage.database import open_database
 
-        if not another_runner_is_active():
+        if not another_runner_is_active(open_database()):
             say("Nothing is playing it: start `fairtick serve`, or `fairtick league run FILE`.")

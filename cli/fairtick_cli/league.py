@@ -7,7 +7,7 @@ import typer
 
 from fairtick_cli import control
 from fairtick_cli.leaderboard import show_leaderboard
-from fairtick_cli.options import AsJson, League, RunNumber, Server, Workers
+from fairtick_cli.options import AsJson, Cluster, League, RunNumber, Server, Workers
 from fairtick_cli.output import say, show, show_json, show_rows
 from fairtick_cli.remote import connect
 from fairtick_cli.stored import league_name, open_run
@@ -28,16 +28,17 @@ app.add_typer(control.app)
 def run(
     file: Annotated[Path, typer.Argument(help="The league file.")],
     workers: Workers = None,
+    cluster: Cluster = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a league, or resume the unfinished run of that file."""
     from fairtick_server.leagues.plan import plan_file
 
-    run_plan(plan_file(file), workers, as_json)
+    run_plan(plan_file(file), workers, as_json, cluster)
 
 
-def run_plan(plan: "Plan", workers: int | None, as_json: bool) -> None:
-    database, run = _play(plan, workers)
+def run_plan(plan: "Plan", workers: int | None, as_json: bool, cluster: str | None = None) -> None:
+    database, run = _play(plan, workers, cluster)
     from fairtick_server.rankings.leaderboard import leaderboard_of
 
     board = leaderboard_of(database, run)
@@ -57,19 +58,25 @@ def results_of(plan: "Plan", workers: int | None) -> tuple[dict[str, "Grid"], li
 
 
 def _play(
-    plan: "Plan", workers: int | None, *, reuse_finished: bool = False
+    plan: "Plan", workers: int | None, cluster: str | None = None, *, reuse_finished: bool = False
 ) -> tuple["Engine", "StoredRun"]:
     from fairtick.protocol import ClockRules
     from fairtick_cli.progress import showing_progress
+    from fairtick_server.leagues.duty import another_runner_is_active, play_or_follow
     from fairtick_server.leagues.estimate import estimate
     from fairtick_server.leagues.launch import launch
-    from fairtick_server.leagues.runner import another_runner_is_active, play_or_follow
+    from fairtick_server.leagues.pools import Venue
     from fairtick_server.leagues.runs import get_run
     from fairtick_server.playing.play import prepare
     from fairtick_server.playing.slots import available_cores
-    from fairtick_server.storage.database import open_database
+    from fairtick_server.storage.database import StorageError, open_database
 
+    if workers and cluster:
+        raise typer.BadParameter(
+            "a cluster's workers bring their own cores.", param_hint="--workers"
+        )
     workers = workers or available_cores()
+    venue = Venue(workers, cluster)
     is_timed = isinstance(plan.conditions.clock, ClockRules)
     if is_timed and workers > available_cores():
         say(f"Warning: {workers} matches at once on {available_cores()} cores make agents late.")
@@ -80,17 +87,20 @@ def _play(
         return database, run
     verb = "Resuming" if run.played else "Starting"
     say(f"{verb} {run.league}, run {run.run}: {run.played}/{run.planned} matches.")
-    if is_timed and not run.played:
+    if is_timed and not run.played and not cluster:
         say(estimate(database, plan, workers).describe())
-    if another_runner_is_active():
+    if another_runner_is_active(database):
         say("Queued with the runner that is active on this database; following it.")
     try:
         with showing_progress(run.played, run.planned) as progress:
-            run = play_or_follow(database, run.id, workers, progress)
+            run = play_or_follow(database, run.id, venue, progress)
     except KeyboardInterrupt:
         run = get_run(database, run.id)
         say(f"The run is {run.status}, at {run.played} of {run.planned} matches.")
         say("The same command takes it up again.")
+        raise
+    except StorageError:
+        say("The league has stopped. The same command takes it up again.")
         raise
     return database, run
 

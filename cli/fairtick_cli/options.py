@@ -13,7 +13,11 @@ Level = Annotated[int, typer.Option(min=0, help="The game's level.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, max=1024, help="Matches at once; by default, one for each core."),
+    typer.Option(min=1, max=1024, help="Cores to play on, one for each seat; by default, all."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers, and not here."),
 ]
 Server = Annotated[
     str | None, typer.Option(envvar="FAIRTICK_SERVER", help="The address of the server to ask.")

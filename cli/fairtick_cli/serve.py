@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fairtick_cli.competition import apply_here, show_competition
-from fairtick_cli.options import Port, Workers
+from fairtick_cli.options import Cluster, Port, Workers
 from fairtick_cli.output import say
 
 
@@ -18,14 +18,17 @@ def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the network.")] = "127.0.0.1",
     port: Port = 8000,
     workers: Workers = None,
+    cluster: Cluster = None,
 ) -> None:
     """Serve the API and practice matches, host the competitions and play the queued leagues."""
     if file:
         show_competition(apply_here(file), as_json=False)
-    serve_page("/api/v1/competitions" if file else "/api/v1/leagues", host, port, workers)
+    serve_page("/api/v1/competitions" if file else "/api/v1/leagues", host, port, workers, cluster)
 
 
-def serve_page(path: str, host: str, port: int, workers: int | None) -> None:
+def serve_page(
+    path: str, host: str, port: int, workers: int | None, cluster: str | None = None
+) -> None:
     """Serve everything, and point the user to `path`."""
     from fairtick_server import app
     from fairtick_server.accounts.admin import token_path
@@ -37,4 +40,4 @@ def serve_page(path: str, host: str, port: int, workers: int | None) -> None:
     def announce(url: str) -> None:
         say(f"Serving {url}{path}\nThe admin token is in {token_path()}\nCtrl-C stops the server.")
 
-    app.serve(host, port, workers or available_cores(), announce)
+    app.serve(host, port, workers or available_cores(), announce, cluster)

@@ -17,7 +17,8 @@ from fairtick_server.address import publishing
 from fairtick_server.competitions import routes as competitions
 from fairtick_server.competitions.host import host_competitions
 from fairtick_server.leagues import routes as leagues
-from fairtick_server.leagues.runner import play_queue
+from fairtick_server.leagues.duty import play_queue
+from fairtick_server.leagues.pools import Venue
 from fairtick_server.matches import routes as matches
 from fairtick_server.practice import routes as practice
 from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
@@ -30,14 +31,15 @@ from fairtick_server.web import create_api
 API = "/api/v1"
 
 
-def create_app(workers: int) -> FastAPI:
-    """While it is served, it plays queued leagues on `workers` processes."""
+def create_app(workers: int, cluster: str | None = None) -> FastAPI:
+    """While it is served, it plays queued leagues on `workers` cores, or on a Dask cluster."""
+    venue = Venue(workers, cluster)
     database = open_database()
 
     @asynccontextmanager
     async def running_leagues(_: FastAPI) -> AsyncIterator[None]:
         stop = threading.Event()
-        runner = threading.Thread(target=play_queue, args=(database, workers, stop), daemon=True)
+        runner = threading.Thread(target=play_queue, args=(database, venue, stop), daemon=True)
         host = threading.Thread(target=host_competitions, args=(database, stop), daemon=True)
         runner.start()
         host.start()
@@ -64,9 +66,11 @@ def create_app(workers: int) -> FastAPI:
     return app
 
 
-def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -> None:
+def serve(
+    host: str, port: int, workers: int, announce: Callable[[str], None], cluster: str | None = None
+) -> None:
     """Serve until interrupted. `announce` gets the address as soon as it accepts connections."""
-    app = create_app(workers)
+    app = create_app(workers, cluster)
     is_ipv6 = ":" in host
     try:
         family = socket.AF_INET6 if is_ipv6 else socket.AF_INET

@@ -27,7 +27,7 @@ def progress(cup):
 def test_a_pause_keeps_the_match_under_way_and_resuming_plays_the_rest(cup, monkeypatch):
     # With no time to wait, a step only hands a match out.
     monkeypatch.setattr("fairtick_server.leagues.runner.POLL_SECONDS", 0)
-    runner = Runner(cup.database, cup.executor, workers=1)
+    runner = Runner(cup.database, cup.executor)
     runner.advance(active_runs(cup.database))
     monkeypatch.setattr("fairtick_server.leagues.runner.POLL_SECONDS", 0.2)
     cup.ask("POST", "leagues/spring/pause")

@@ -5,7 +5,7 @@ import random
 import signal
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from tests.containers import contained, needs_containers
@@ -16,9 +16,9 @@ from fairtick.protocol import ClockRules
 from fairtick.replay import Replay
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
-from fairtick_server.leagues.runner import play_run
-from fairtick_server.leagues.runs import get_run
-from fairtick_server.playing.slots import Slots
+from fairtick_server.leagues.pools import LocalPool
+from fairtick_server.leagues.runner import Runner
+from fairtick_server.leagues.runs import active_runs, get_run
 from fairtick_server.playing.spec import STALL_SHARE, Conditions
 from fairtick_server.rankings.leaderboard import leaderboard_of
 from fairtick_server.referee.clock import CLOCKS
@@ -106,10 +106,12 @@ def test_freezing_the_referee_costs_a_prompt_agent_nothing(tmp_path, place):
         plan.entrants = [contained(tmp_path, "prompt", act)]
     database = open_database()
     run_id = launch(database, plan)
-    with Slots(1) as slots:
+    with closing(LocalPool(1)) as pool:
+        runner, slots = Runner(database, pool), pool.slots
         slots.submit(fairtick_games.warm_up).result()
         with freezing_at_random(slots.submit(os.getpid).result()):
-            play_run(database, get_run(database, run_id), slots, 1)
+            while runner.advance(active_runs(database)):
+                pass
 
     [row] = leaderboard_of(database, get_run(database, run_id)).standings
     assert (row.matches, row.wins, row.late_moves, row.forfeits) == (2, 2, 0, 0)

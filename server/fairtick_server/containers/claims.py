@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -37,21 +38,21 @@ def claiming_cores(count: int) -> Iterator[list[int]]:
     """Wait for cores that no other match has, and keep this process on them meanwhile.
 
     A referee on its agent's core sees the stalls that the agent suffers, and whatever work the
-    agent makes for it is done in the agent's own time.
+    agent makes for it is done in the agent's own time. Where the machine has fewer cores than
+    `count`, they are shared, and named more than once.
     """
     if not count:
         yield []
         return
     allowed = os.sched_getaffinity(0)
-    if count > len(allowed):
-        raise EngineError(f"{count} contained agents need a core each; there is {len(allowed)}.")
+    wanted = min(count, len(allowed))
     with ExitStack() as locks:
-        while len(cores := _lock_cores(locks, allowed, count)) < count:
+        while len(cores := _lock_cores(locks, allowed, wanted)) < wanted:
             locks.close()  # or two matches could each wait for the other's core
             time.sleep(_POLL_SECONDS)
         os.sched_setaffinity(0, cores)
         try:
-            yield cores
+            yield list(islice(cycle(cores), count))
         finally:
             os.sched_setaffinity(0, allowed)
 

@@ -1,6 +1,7 @@
 """The matches that a run has yet to play, and whose turn is next."""
 
 import secrets
+import signal
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from itertools import count
@@ -11,10 +12,13 @@ from fairtick import chance
 from fairtick_server.leagues import runs
 from fairtick_server.leagues.runs import StoredRun
 from fairtick_server.matches.store import Unplayed, unplayed_matches
-from fairtick_server.playing.spec import MatchSpec
+from fairtick_server.playing.spec import MatchRecord, MatchSpec
 from fairtick_server.storage.tables import entrants, submissions, submitted_entrants
 
 MAX_ATTEMPTS = 3
+MAX_EXCUSES = 2
+_KILLED = (-signal.SIGKILL, -signal.SIGTERM)
+_FORK_SERVER_DIED = 255  # the exit code that `multiprocessing` then gives its children
 _NO_TEAM = 0
 
 
@@ -45,6 +49,7 @@ class Backlog:
         self._by_team: defaultdict[int, deque[Unplayed]] = defaultdict(deque)
         self._turns = Turns()
         self._faults: Counter[int] = Counter()
+        self._excuses: Counter[tuple[int, int | None]] = Counter()
 
     def __bool__(self) -> bool:
         return bool(self._by_team)
@@ -69,10 +74,26 @@ class Backlog:
             del self._by_team[team]
         return match, self._specify(match)
 
-    def retry(self, match: Unplayed) -> None:
-        """Put back a match that was void, unless it has been so too often."""
-        self._faults[match.id] += 1
+    def retry(self, match: Unplayed, *, counts: bool) -> None:
+        """Put back a match that was void, unless too many of its tries have counted."""
+        self._faults[match.id] += counts
         self._add(match)
+
+    def excuse(self, match: Unplayed, record: MatchRecord) -> str | None:
+        """Why a forfeit should not stand yet, if someone other than the agent may have caused it.
+
+        Nothing shows who sent a signal, so an agent gets the benefit of the doubt, until it has
+        been killed too often for chance. A stranger's could kill itself whenever it is losing:
+        its deaths are counted over the whole run, and not match by match.
+        """
+        for entrant_id, seat in zip(match.entrant_ids, record.seats, strict=True):
+            is_contained = self._entrants[entrant_id].contained
+            doubtful = _KILLED if is_contained else (*_KILLED, _FORK_SERVER_DIED)
+            whose = entrant_id, None if is_contained else match.id
+            if seat.exit_code in doubtful and self._excuses[whose] < MAX_EXCUSES:
+                self._excuses[whose] += 1
+                return f"{seat.agent} {seat.reason}, perhaps through no fault of its own."
+        return None
 
     def _add(self, match: Unplayed) -> None:
         if self._faults[match.id] < MAX_ATTEMPTS:

@@ -89,10 +89,15 @@ def set_status(database: Engine, run: StoredRun, status: RunStatus, **values: An
         connection.execute(change.values(status=status, finished_at=finished_at, **values))
 
 
-def start(database: Engine, run: StoredRun, environments: list[dict[str, Any]]) -> None:
+def start(database: Engine, run: StoredRun) -> None:
     change = update(runs).where(runs.c.id == run.id, runs.c.status.in_(ACTIVE))
     with database.begin() as connection:
-        connection.execute(change.values(status="running", environments=environments))
+        connection.execute(change.values(status="running"))
+
+
+def set_environments(database: Engine, run: StoredRun, kinds: list[dict[str, Any]]) -> None:
+    with database.begin() as connection:
+        connection.execute(update(runs).where(runs.c.id == run.id).values(environments=kinds))
 
 
 def conclude(database: Engine, run_id: int, revision: int) -> None:

@@ -25,6 +25,10 @@ class VoidMatchError(FairtickError):
     """A match has no result, and no entrant is to blame."""
 
 
+class StalledError(VoidMatchError):
+    """The machine stood still too often for the match to be fair."""
+
+
 def check_weights(weights: Sequence[float]) -> tuple[float, ...]:
     if not (all(weight >= 0 for weight in weights) and 0 < sum(weights) < math.inf):
         raise ValueError("weights must be finite, none negative, and at least one above zero.")

@@ -19,7 +19,13 @@ from fairtick_server.playing.agent_process import AgentProcess
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.listening import Ration, serving
 from fairtick_server.playing.running import Exit, RunningAgent
-from fairtick_server.playing.spec import MatchRecord, MatchSpec, VoidMatchError, record_of
+from fairtick_server.playing.spec import (
+    MatchRecord,
+    MatchSpec,
+    StalledError,
+    VoidMatchError,
+    record_of,
+)
 from fairtick_server.playing.warden import Orders
 from fairtick_server.referee.live import DRAIN_SECONDS, LiveMatch
 from fairtick_server.referee.match import Match
@@ -75,8 +81,10 @@ class _Referee:
                 )
             agents = [agent for agent, _ in seated]
             await _supervise(live, agents, spec.conditions.join_seconds)
-        if reason := live.void_reason or match.spoiled(spec.conditions.stall_share):
-            raise VoidMatchError(reason)
+        if live.void_reason:
+            raise VoidMatchError(live.void_reason)
+        if reason := match.spoiled(spec.conditions.stall_share):
+            raise StalledError(reason)
         return record_of(spec, match, [agent.trace for agent in agents])
 
 

@@ -22,13 +22,13 @@ from fairtick_server.containers import claims, sandbox
 from fairtick_server.containers.agent_image import agent_image_id
 from fairtick_server.containers.engine import Engine, connect, engine_faults
 from fairtick_server.playing.agents import AgentSpec
+from fairtick_server.playing.kills import Witness
 from fairtick_server.playing.log import Log
-from fairtick_server.playing.running import Exit, exit_of
+from fairtick_server.playing.running import Exit
 
 MAX_PRINTED_BYTES = 16_000_000
 _LEAST_PIECE_BYTES = 100  # the engine passes on each piece in time that is not the agent's
 _SOCKET = Path("/fairtick/referee.sock")
-_KILLED = 128 + signal.SIGKILL
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,7 @@ class _Warden:
         self._log = Log()
         self._reporting = threading.Lock()
         self._stopping = False
+        self._witness = Witness()
 
     def run(self) -> None:
         follower = None
@@ -138,7 +139,7 @@ class _Warden:
         report: Report
         try:
             with engine_faults("follow a container"):
-                report = self._keep(output) or _exit_of(engine, name)
+                report = self._keep(output) or self._witness.exit_of(engine, name)
         except FairtickError as error:
             report = Fault(str(error))
         if not self._stopping:
@@ -165,11 +166,3 @@ def _readable_copy(source: Path, target: Path) -> Path:
         if not path.is_symlink():
             path.chmod(0o755)
     return target
-
-
-def _exit_of(engine: Engine, name: str) -> Exit:
-    code = engine.api.wait(name)["StatusCode"]
-    # Not the engine's `OOMKilled` flag, which is often false. Nothing else here sends SIGKILL.
-    if code == _KILLED:
-        return Exit("crashed", f"ran out of memory ({sandbox.MEMORY_MB} MB), or was killed", code)
-    return exit_of(code)

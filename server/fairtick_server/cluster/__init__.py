@@ -1,0 +1,1 @@
+"""Playing matches on a Dask cluster, whose workers share no disk and no database with us."""

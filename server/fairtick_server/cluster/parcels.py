@@ -1,0 +1,108 @@
+"""The bulky parts of a match, each named by the hash of its content, as the runner sends them."""
+
+import os
+import shlex
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from fairtick_server.cluster.belongings import Files, belongings, digest_of, files_in
+from fairtick_server.containers.building import save_image
+from fairtick_server.containers.engine import connect
+from fairtick_server.playing.agents import AgentSpec
+from fairtick_server.playing.spec import MatchSpec
+
+
+@dataclass(frozen=True)
+class Order:
+    """A match with the names of parcels in place of their content."""
+
+    spec: MatchSpec
+    level: str
+    agents: tuple[str | None, ...]
+    paths: tuple[str, ...]
+    """What commands need, which cannot be sent and must be on the worker already."""
+
+    @property
+    def parcels(self) -> list[str]:
+        return [self.level, *filter(None, self.agents)]
+
+
+@dataclass(frozen=True)
+class Parcel:
+    name: str
+    """`level-`, `files-` or `image-`, and the hash."""
+    write: Callable[[Path], object] = field(repr=False)
+    """Called only when a worker lacks it."""
+
+
+class Packer:
+    """Reads each agent's files once."""
+
+    def __init__(self) -> None:
+        self._parcels: dict[tuple[str, str | None], Parcel | None] = {}
+
+    def knows(self, spec: MatchSpec) -> bool:
+        """Whether `pack` will be quick."""
+        return all((agent.target, agent.source) in self._parcels for agent in spec.agents)
+
+    def forget(self, parcel: Parcel) -> None:
+        """Its files may have changed."""
+        self._parcels = {key: each for key, each in self._parcels.items() if each != parcel}
+
+    def pack(self, spec: MatchSpec) -> tuple[Order, dict[str, Parcel]]:
+        content = spec.level.model_dump_json().encode()
+        level = Parcel(f"level-{sha256(content).hexdigest()}", lambda to: to.write_bytes(content))
+        agents = [self._parcel_of(agent) for agent in spec.agents]
+        bare = replace(
+            spec,
+            level=spec.level.model_copy(update={"definition": {}, "legend": []}),
+            agents=tuple(agent.model_copy(update={"source": None}) for agent in spec.agents),
+        )
+        names = tuple(parcel.name if parcel else None for parcel in agents)
+        paths = tuple(path for agent in spec.agents for path in _paths_of(agent))
+        parcels = {parcel.name: parcel for parcel in (level, *agents) if parcel}
+        return Order(bare, level.name, names, paths), parcels
+
+    def _parcel_of(self, agent: AgentSpec) -> Parcel | None:
+        key = agent.target, agent.source
+        if key not in self._parcels:
+            self._parcels[key] = _new_parcel(agent)
+        return self._parcels[key]
+
+
+def _new_parcel(agent: AgentSpec) -> Parcel | None:
+    if agent.kind == "image":
+        name = f"image-{agent.target.removeprefix('sha256:')}"
+        return Parcel(name, partial(_write_image, agent.target))
+    if agent.kind == "folder":
+        files = files_in(Path(agent.target))
+    elif agent.source is not None:
+        files = belongings(Path(agent.target), agent.source)
+    else:
+        return None
+    return Parcel(f"files-{digest_of(files)}", partial(_write_files, files))
+
+
+def _paths_of(agent: AgentSpec) -> list[str]:
+    if agent.folder is None:
+        return []
+    named = [Path(agent.folder, word) for word in shlex.split(agent.target)]
+    return [agent.folder, *(str(path) for path in named if os.path.exists(path))]  # noqa: PTH110
+
+
+def _write_image(image_id: str, target: Path) -> None:
+    with connect() as engine:
+        save_image(engine, image_id, target)
+
+
+def _write_files(files: Files, target: Path) -> None:
+    with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
+        for name, content in files.items():
+            if isinstance(content, bytes):
+                archive.writestr(name, content)
+            else:
+                archive.write(content, name)

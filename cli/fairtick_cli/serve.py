@@ -1,6 +1,5 @@
 """`fairtick serve`."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -31,11 +30,11 @@ def serve_page(
 ) -> None:
     """Serve everything, and point the user to `path`."""
     from fairtick_server import app
-    from fairtick_server.accounts.admin import token_path
+    from fairtick_server.accounts.admin import admin_token, token_path
+    from fairtick_server.operation.logs import start_logging
     from fairtick_server.playing.slots import available_cores
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("fairtick_server").setLevel(logging.INFO)
+    start_logging(admin_token())
 
     def announce(url: str) -> None:
         say(f"Serving {url}{path}\nThe admin token is in {token_path()}\nCtrl-C stops the server.")

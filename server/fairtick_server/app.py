@@ -1,6 +1,8 @@
 """The main server: the API, practice matches, the league runner and the competitions' host."""
 
+import signal
 import socket
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -9,6 +11,7 @@ from importlib.metadata import version
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from fairtick.errors import FairtickError
 from fairtick_server.accounts import routes as accounts
@@ -20,11 +23,13 @@ from fairtick_server.leagues import routes as leagues
 from fairtick_server.leagues.duty import play_queue
 from fairtick_server.leagues.pools import Venue
 from fairtick_server.matches import routes as matches
+from fairtick_server.operation import routes as operation
+from fairtick_server.operation.metrics import RequestTimer, create_registry
 from fairtick_server.practice import routes as practice
 from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
 from fairtick_server.rankings import routes as rankings
 from fairtick_server.referee.routes import referee_router
-from fairtick_server.storage.database import open_database
+from fairtick_server.storage.database import StorageError, open_database
 from fairtick_server.submissions import routes as submissions
 from fairtick_server.web import create_api
 
@@ -41,6 +46,8 @@ def create_app(workers: int, cluster: str | None = None) -> FastAPI:
         stop = threading.Event()
         runner = threading.Thread(target=play_queue, args=(database, venue, stop), daemon=True)
         host = threading.Thread(target=host_competitions, args=(database, stop), daemon=True)
+        runner.name, host.name = "league runner", "competitions' host"
+        app.state.threads = [runner, host]
         runner.start()
         host.start()
         yield
@@ -55,6 +62,12 @@ def create_app(workers: int, cluster: str | None = None) -> FastAPI:
     app.state.workers = workers
     app.state.uploading = set()
     app.state.lobby = Lobby()
+    app.state.threads = []
+    app.state.metrics = create_registry(database)
+    app.add_middleware(RequestTimer, registry=app.state.metrics, prefix=API)
+    for error in (StorageError, PoolTimeoutError):
+        app.add_exception_handler(error, operation.refuse_without_database)
+    app.include_router(operation.router)
     app.include_router(referee_router(app.state.lobby.find_seat))
     for feature in (leagues, rankings, matches, practice, accounts, competitions, submissions):
         app.include_router(feature.router, prefix=API)
@@ -81,10 +94,13 @@ def serve(
     config = uvicorn.Config(
         app,
         ws="none",
+        log_config=None,  # so that its messages go the way of ours
         log_level="warning",
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=2,
     )
+    # Uvicorn raises the signal again once it has stopped, which by default skips all cleaning up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with publishing(url):
         announce(url)
         uvicorn.Server(config).run([listener])

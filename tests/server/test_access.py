@@ -17,6 +17,7 @@ from fairtick_server.leagues.plan import plan_file
 OPEN_TO = {
     "anyone": """
         GET /                               GET /openapi.json
+        GET /healthz                        GET /metrics
         GET /games                          POST /practice
         GET /leagues                        GET /leagues/{league}
         GET /leagues/{league}/leaderboard   GET /leagues/{league}/matches

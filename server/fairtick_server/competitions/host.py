@@ -17,6 +17,7 @@ from fairtick_server.competitions.store import (
     find_competition,
 )
 from fairtick_server.leagues import runs
+from fairtick_server.storage.errors import StorageError
 from fairtick_server.storage.locks import holding_job
 from fairtick_server.submissions import checks
 from fairtick_server.submissions.files import remove_abandoned
@@ -37,8 +38,9 @@ def host_competitions(database: Engine, stop: threading.Event) -> None:
             with holding_job(database, "host") as is_host:
                 if is_host:
                     advance(database, retry=retry)
-        except Exception:
-            logger.exception("Hosting the competitions failed.")
+        except Exception as error:
+            is_known = isinstance(error, StorageError)
+            logger.error("Hosting the competitions failed. %s", error, exc_info=not is_known)
             stop.wait(5)
 
 

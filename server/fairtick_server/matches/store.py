@@ -1,5 +1,6 @@
 """Writing attempts and results."""
 
+import logging
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from itertools import groupby
@@ -37,6 +38,8 @@ _TALLY = (
     .where(runs.c.id == bindparam("run_id"))
     .values(played=runs.c.played + bindparam("new"))
 )
+
+logger = logging.getLogger(__name__)
 
 
 class Unplayed(NamedTuple):
@@ -79,13 +82,23 @@ def store_attempts(database: Engine, run_id: int, ended: Mapping[int, MatchRecor
         if records:
             _store_results(connection, records, now)
             connection.execute(_TALLY, {"run_id": run_id, "new": len(records)})
+    for match_id, record in records.items():
+        _log(match_id, record)
     return len(records)
+
+
+def _log(match_id: int, record: MatchRecord) -> None:
+    logger.debug("Match %d: stored, after %d ticks.", match_id, record.ticks)
+    for seat in record.seats:
+        if seat.ending != "finished":  # quoted, so that an agent's words cannot pass for a line
+            logger.info("Match %d: %r %s: %r", match_id, seat.agent, seat.ending, seat.reason)
 
 
 def _store_results(connection: Connection, records: dict[int, MatchRecord], now: datetime) -> None:
     """With a statement for each table, however many there are."""
     rows = [
         {"match_id": key, "ended_at": now, "ticks": each.ticks, "objectives": each.objectives}
+        | {"stalled_moves": each.stalled_moves}
         for key, each in records.items()
     ]
     keys = connection.execute(_ADD_ATTEMPTS, rows).mappings().all()

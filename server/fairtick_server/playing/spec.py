@@ -94,6 +94,7 @@ class MatchRecord:
     logs: list[str]
     replay: bytes
     """Packed by the worker, so that the runner only has to store it."""
+    stalled_moves: int = 0
 
 
 def record_of(spec: MatchSpec, match: Match, traces: list[Trace]) -> MatchRecord:
@@ -136,4 +137,5 @@ def record_of(spec: MatchSpec, match: Match, traces: list[Trace]) -> MatchRecord
         ],
     )
     logs = [trace.log.text() for trace in traces]
-    return MatchRecord(match.tick, replay.objectives, results, logs, replay.to_bytes())
+    stalled = sum(len(seat.excused_ticks) for seat in match.seats)
+    return MatchRecord(match.tick, replay.objectives, results, logs, replay.to_bytes(), stalled)

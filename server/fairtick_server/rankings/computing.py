@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -74,16 +75,16 @@ def compute(database: Engine, run_id: int) -> Computed:
 
 def compute_apart(database: Engine, run_id: int) -> Computed:
     """In a thread it would hold up every request, which shares the interpreter's lock with it."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({run_id})"],
-        env={
-            **os.environ,
-            "FAIRTICK_DATABASE_URL": database.url.render_as_string(hide_password=False),
-            "OPENBLAS_NUM_THREADS": "1",
-        },
-        capture_output=True,
-        timeout=_MOST_SECONDS,
-    )
+    url = database.url.render_as_string(hide_password=False)
+    reader, writer = os.pipe()  # it ends when ours closes, so it never outlives us
+    with os.fdopen(reader) as lifeline, os.fdopen(writer, "w"):
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({run_id})"],
+            env={**os.environ, "FAIRTICK_DATABASE_URL": url, "OPENBLAS_NUM_THREADS": "1"},
+            stdin=lifeline,
+            capture_output=True,
+            timeout=_MOST_SECONDS,
+        )
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise FairtickError(f"Ranking ended with code {done.returncode}. {cause}")
@@ -92,5 +93,10 @@ def compute_apart(database: Engine, run_id: int) -> Computed:
 
 
 def _serve(run_id: int) -> None:
+    def end_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
     os.nice(_NICENESS)
     pickle.dump(compute(connect_database(), run_id), sys.stdout.buffer)

@@ -9,6 +9,7 @@ from fairtick.replay import final_outcomes
 from fairtick_games import Game
 from fairtick_server.referee.clock import SeatClock
 
+STALLED = "Stalls of this machine"  # the metrics know such a void attempt by these words
 STALLS_ALWAYS_BORNE = 3  # or one hiccup would void a short match
 
 
@@ -74,7 +75,7 @@ class Match:
         if not self.state.over or excused <= max(STALLS_ALWAYS_BORNE, share * self.tick):
             return None
         return (
-            f"Stalls of this machine put {excused} of {self.tick} moves past their deadline. "
+            f"{STALLED} put {excused} of {self.tick} moves past their deadline. "
             "Play fewer matches at once; `fairtick doctor` says how many are fair."
         )
 

@@ -120,6 +120,7 @@ attempts = Table(
     Column("fault", Text),  # why it is void; then it has no ticks, seats or replay
     Column("ticks", Integer),
     Column("objectives", JSON(none_as_null=True)),
+    Column("stalled_moves", Integer),
 )
 
 attempt_seats = Table(

@@ -25,7 +25,9 @@ ROOT = Path(__file__).parent.parent
 CORRIDOR = str(ROOT / "tests/fixtures/corridor.txt")
 """Level 0 is won by six steps to the right, past two coins. Two moths show its chance."""
 RACE = str(ROOT / "tests/fixtures/race.txt")
-"""Two players; it is over after four steps to the right."""
+"""Two players, who win together after four steps to the right."""
+DUEL = "duel/lanterns"
+"""Two rivals, whose sides are exactly alike."""
 KEY = chance.secret_of("tests")
 COUNTED = CountedClock(unit="calls", count=50)
 COMMAND = [sys.executable, "-m", "fairtick_cli"]

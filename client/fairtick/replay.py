@@ -114,12 +114,14 @@ class Replay(BaseModel):
         if state.over == forfeited:
             raise ReplayError(f"The recorded ending is not the game's at tick {self.ticks}.")
         endings = [seat.ending for seat in self.seats]
+        outcomes = final_outcomes(state, endings)
         recorded = (
-            [seat.outcome for seat in self.seats],
+            # Version 0.1.0 recorded a win for a partner who has no outcome.
+            [due and seat.outcome for seat, due in zip(self.seats, outcomes, strict=True)],
             [seat.score for seat in self.seats],
             self.objectives,
         )
-        played = (final_outcomes(state, endings), list(state.final_scores), list(state.objectives))
+        played = (outcomes, list(state.final_scores), list(state.objectives))
         if recorded != played:
             raise ReplayError(f"The recorded result {recorded} is not the game's {played}.")
 
@@ -134,7 +136,11 @@ class Replay(BaseModel):
 
 
 def final_outcomes(state: State, endings: list[Ending]) -> list[Outcome | None]:
-    """The game's outcomes; or, after a forfeit, a loss for who forfeited and a win for the rest."""
+    """The game's outcomes; or, after a forfeit, a loss for who forfeited and a win for a rival.
+
+    The partner of someone who forfeits a cooperative game has no outcome.
+    """
     if all(ending == "finished" for ending in endings):
         return list(state.outcomes)
-    return ["win" if ending == "finished" else "loss" for ending in endings]
+    unharmed: Outcome | None = None if state.game.cooperative else "win"
+    return [unharmed if ending == "finished" else "loss" for ending in endings]

@@ -70,6 +70,16 @@ class Game(ABC):
         """Forward-model steps made so far on any state of this object, by any search."""
         return self.model.steps
 
+    @property
+    def cooperative(self) -> bool:
+        """Whether it has two players who can only win together."""
+        return False
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """Whether it shows one player something that it hides from the other."""
+        return False
+
     def start(self, seed: int | None = 0) -> State:
         """The first state. `seed` fixes the game's chance, and also that of all later copies.
 

@@ -1,7 +1,7 @@
 """The rules of a match, with every instant supplied by the test."""
 
 import pytest
-from tests.support import CORRIDOR, KEY, RACE
+from tests.support import CORRIDOR, DUEL, KEY, RACE
 
 import fairtick_games
 from fairtick_server.referee.clock import CLOCKS
@@ -105,9 +105,12 @@ def test_a_seat_that_has_moved_cannot_be_made_late_or_change_its_move():
     assert [seat.actions for seat in match.seats] == [["RIGHT"], ["NIL"]]
 
 
-@pytest.mark.parametrize(("moving", "outcomes"), [([1], ["loss", "win"]), ([], ["loss", "loss"])])
-def test_the_silent_lose_and_the_other_wins(moving, outcomes):
-    match = new_match(game=RACE)
+@pytest.mark.parametrize(
+    ("game", "moving", "outcomes"),
+    [(DUEL, [1], ["loss", "win"]), (RACE, [1], ["loss", None]), (DUEL, [], ["loss", "loss"])],
+)
+def test_the_silent_lose_and_a_rival_wins_but_not_a_partner(game, moving, outcomes):
+    match = new_match(game=game)
     for seat in (0, 1):
         match.start_clock(seat, 0)
     for seat in moving:

@@ -5,7 +5,7 @@ import json
 
 import httpx
 import pytest
-from tests.support import CORRIDOR, KEY, RACE
+from tests.support import CORRIDOR, DUEL, KEY, RACE
 
 import fairtick_games
 from fairtick import chance
@@ -140,7 +140,7 @@ async def test_neither_seat_learns_the_others_action_before_its_own_is_fixed():
 
 
 async def test_a_waiting_seat_is_told_when_the_other_forfeits():
-    table = Table(RACE)
+    table = Table(DUEL)
     joining = asyncio.create_task(table.post("join", 1))
     await asyncio.sleep(0.02)
     table.live.forfeit_absent("did not join")

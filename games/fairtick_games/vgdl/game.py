@@ -12,6 +12,7 @@ from fairtick_games.core.records import allocate
 from fairtick_games.game import Game, Objective
 from fairtick_games.shapes import Costume, Gauge, Layer, Look
 from fairtick_games.state import State
+from fairtick_games.vgdl import sides
 from fairtick_games.vgdl.definition import Definition
 from fairtick_games.vgdl.engine.codes import Action
 from fairtick_games.vgdl.looks import plain_legend
@@ -155,6 +156,14 @@ class VgdlGame(Game):
 
     def start(self, seed: int | None = 0) -> VgdlState:
         return cast(VgdlState, super().start(seed))
+
+    @property
+    def cooperative(self) -> bool:
+        return sides.is_cooperative(self.rules)
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return sides.keeps_secrets(self.rules)
 
     @property
     def possible_actions(self) -> tuple[str, ...]:

@@ -46,6 +46,9 @@ class LevelSpec(BaseModel, frozen=True):
     objectives: tuple[Objective, ...] = ()
     files: dict[str, str] = {}
     """The SHA-256 of each file that it was read from."""
+    players: int = 1
+    cooperative: bool = False
+    keeps_secrets: bool = False
 
     @classmethod
     def of(cls, game: Game, name: str, files: dict[str, str] | None = None) -> Self:
@@ -57,6 +60,9 @@ class LevelSpec(BaseModel, frozen=True):
             legend=[look.model_dump(mode="json") for look in game.legend],
             objectives=game.objectives,
             files=files or {},
+            players=game.players,
+            cooperative=game.cooperative,
+            keeps_secrets=game.keeps_secrets,
         )
 
 

@@ -1,4 +1,4 @@
-"""What a contained match holds on this machine: cores, and a folder for each container.
+"""What a match holds on this machine: cores, and a folder for each container.
 
 Both are held by file locks, which the system releases when their holder dies.
 """

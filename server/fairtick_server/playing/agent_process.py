@@ -37,12 +37,12 @@ def start_fork_server() -> None:
 class AgentProcess:
     """Starts the agent, gathers what it prints, and resolves `exited` when it has."""
 
-    def __init__(self, agent: AgentSpec, url: str, token: str) -> None:
+    def __init__(self, agent: AgentSpec, url: str, token: str, core: int | None) -> None:
         self._loop = asyncio.get_running_loop()
         self.trace = Trace()
         self.exited: asyncio.Future[Exit] = self._loop.create_future()
         self._output, child_output = PROCESSES.Pipe(duplex=False)
-        self._process = PROCESSES.Process(target=_run, args=(agent, url, token, child_output))
+        self._process = PROCESSES.Process(target=_run, args=(agent, url, token, core, child_output))
         with child_output:
             self._process.start()
         assert self._process.pid is not None
@@ -79,8 +79,10 @@ class AgentProcess:
         self.exited.set_result(exit_of(self._process.exitcode))
 
 
-def _run(agent: AgentSpec, url: str, token: str, output: Connection) -> None:
+def _run(agent: AgentSpec, url: str, token: str, core: int | None, output: Connection) -> None:
     die_with_parent()
+    if core is not None:
+        os.sched_setaffinity(0, {core})
     np.random.seed()  # or every fork would draw the same numbers
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for descriptor in (1, 2):

@@ -1,11 +1,16 @@
 """A match under a counted budget: in this process, with no clock, and the same every time."""
 
+import mmap
+import multiprocessing.util
+import os
 import random
 import signal
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
 from types import FrameType
 
 import numpy as np
@@ -28,8 +33,9 @@ class _Hung(BaseException):
 
 def play_counted(spec: MatchSpec, clock: CountedClock) -> MatchRecord:
     match = _match_of(spec)
-    if len(spec.agents) == 1:  # of two, nobody could tell which was to blame
-        leave_will(_record_crash)
+    path, turn = _turn_file(os.getpid())
+    turn[0] = 0
+    leave_will(partial(_record_crash, path))
     seats = [_CountedSeat(spec, clock, match, index) for index in range(len(spec.agents))]
     # Agents that use Python's or NumPy's global generator are repeatable too.
     random.seed(chance.agent_seed(spec.key, 0))
@@ -38,7 +44,8 @@ def play_counted(spec: MatchSpec, clock: CountedClock) -> MatchRecord:
     patience = spec.conditions.join_seconds + clock.count * _PATIENCE_PER_COUNT
     with _watching(match, patience), seats[0].trace.log.capturing():
         while not match.over:
-            for seat in seats:
+            for index, seat in enumerate(seats):
+                turn[0] = index
                 seat.take_turn()
     for seat, record in zip(seats, match.seats, strict=True):
         if seat.player:
@@ -50,11 +57,20 @@ def _match_of(spec: MatchSpec) -> Match:
     return Match(fairtick_games.from_definition(spec.level.definition), spec.key, clock=None)
 
 
-def _record_crash(exit_code: int, spec: MatchSpec) -> MatchRecord:
-    """The agent took its worker down, and its moves and log with it."""
+@cache
+def _turn_file(process_id: int) -> tuple[Path, mmap.mmap]:
+    """One byte that says whose turn it is. It outlives a crash, and costs nothing to write."""
+    path = Path(multiprocessing.util.get_temp_dir(), f"turn-{process_id}")
+    path.write_bytes(b"\0")
+    with path.open("r+b") as file:
+        return path, mmap.mmap(file.fileno(), 1)
+
+
+def _record_crash(turn_file: Path, exit_code: int, spec: MatchSpec) -> MatchRecord:
+    """An agent took its worker down, and the moves and logs with it."""
     match = _match_of(spec)
-    match.forfeit(0, "crashed", f"ended its process with code {exit_code}")
-    return record_of(spec, match, [Trace(exit_code=exit_code)])
+    match.forfeit(turn_file.read_bytes()[0], "crashed", f"ended its process with code {exit_code}")
+    return record_of(spec, match, [Trace(exit_code=exit_code) for _ in spec.agents])
 
 
 class _CountedSeat:
@@ -106,14 +122,15 @@ class _CountedSeat:
 
 @contextmanager
 def _watching(match: Match, seconds: float) -> Iterator[None]:
-    """Raise `_Hung` in the agent if no tick is played for `seconds`. Costs nothing per tick."""
-    last_tick = -1
+    """Raise `_Hung` in the agent if no move is made for `seconds`. Costs nothing per tick."""
+    last_moves = -1
 
     def look(_signal: int, _frame: FrameType | None) -> None:
-        nonlocal last_tick
-        if match.tick == last_tick:
+        nonlocal last_moves
+        moves = sum(len(seat.actions) for seat in match.seats)
+        if moves == last_moves:
             raise _Hung
-        last_tick = match.tick
+        last_moves = moves
 
     previous = signal.signal(signal.SIGALRM, look)
     signal.setitimer(signal.ITIMER_REAL, seconds, seconds)

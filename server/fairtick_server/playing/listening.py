@@ -1,8 +1,10 @@
-"""The referee's sockets, and what a seat may send to them."""
+"""The referee's sockets: what a seat may send to them, and whose time that takes."""
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator
+import time
+import types
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -35,20 +37,52 @@ class Ration:
         self._live.forfeit(self._index, "disqualified", "flooded the referee")
         return False
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether the referee has another seat to attend to."""
+        return len(self._live.match.seats) > 1
+
+    def metered(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        """Do work for this seat, in time that no other seat is charged for."""
+        started = time.thread_time()
+        try:
+            return work(*arguments)
+        finally:
+            self._live.note_work(self._index, time.thread_time() - started)
+
+
+@types.coroutine
+def _metering(handler: Coroutine[Any, Any, None], ration: Ration) -> Generator[Any, Any, None]:
+    """Run a request's handler, and meter each stretch between two of its waits."""
+    resume: Callable[[Any], Any] = handler.send
+    value = None
+    while True:
+        try:
+            awaited = ration.metered(resume, value)
+        except StopIteration:
+            return
+        try:
+            resume, value = handler.send, (yield awaited)
+        except BaseException as error:
+            resume, value = handler.throw, error
+
 
 class _RationedProtocol(HttpToolsProtocol):
     def __init__(self, config: uvicorn.Config, state: ServerState, ration: Ration) -> None:
         super().__init__(config, state, {})
         self._ration = ration
+        if ration.is_shared:
+            app = self.app
+            self.app = lambda *request: _metering(app(*request), ration)
 
     def connection_made(self, transport: Any) -> None:
-        super().connection_made(transport)
+        self._ration.metered(super().connection_made, transport)
         if not self._ration.admits(_CONNECTION_BYTES, len(self.connections)):
             transport.abort()
 
     def data_received(self, data: bytes) -> None:
         if self._ration.admits(len(data), len(self.connections)):
-            super().data_received(data)
+            self._ration.metered(super().data_received, data)
         else:
             self.transport.abort()
 

@@ -2,10 +2,11 @@
 
 import asyncio
 import gc
+import os
 import socket
-from collections.abc import Iterator
 from contextlib import AsyncExitStack, closing
 from functools import cache, partial
+from itertools import cycle
 
 import uvicorn
 import uvloop
@@ -38,16 +39,21 @@ FAREWELL_SECONDS = 2.0  # after the match, for an agent to send its figures and 
 def play_timed(spec: MatchSpec, clock: ClockRules) -> MatchRecord:
     match = Match(fairtick_games.from_definition(spec.level.definition), spec.key, clock)
     referee = _referee()
-    contained = sum(agent.contained for agent in spec.agents)
     # No collection during the match has to walk what is there already.
     gc.freeze()
     try:
-        with claiming_cores(contained) as cores:
-            return uvloop.run(referee.play(spec, match, iter(cores)))
+        with claiming_cores(_cores_needed(spec.agents)) as cores:
+            return uvloop.run(referee.play(spec, match, cores))
     except (EngineError, OSError) as error:
         raise VoidMatchError(str(error)) from error
     finally:
         gc.unfreeze()
+
+
+def _cores_needed(agents: tuple[AgentSpec, ...]) -> int:
+    """A core for each container; and for each of two processes, where the system allows it."""
+    spare = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    return len(agents) if 1 < len(agents) <= spare else sum(agent.contained for agent in agents)
 
 
 class _Referee:
@@ -67,13 +73,14 @@ class _Referee:
             timeout_keep_alive=3600,
         )
 
-    async def play(self, spec: MatchSpec, match: Match, cores: Iterator[int]) -> MatchRecord:
+    async def play(self, spec: MatchSpec, match: Match, cores: list[int]) -> MatchRecord:
         live = LiveMatch(match, weights=spec.weights)
         self._seats = {token: (live, index) for index, token in enumerate(live.tokens)}
         async with AsyncExitStack() as stack:
+            # With too few cores to go round, a process shares the container's.
             seated = [
-                _start(stack, agent, live, token, cores)
-                for agent, token in zip(spec.agents, live.tokens, strict=True)
+                _start(stack, agent, live, token, core)
+                for agent, token, core in zip(spec.agents, live.tokens, cycle(cores or [None]))
             ]
             for index, (_, listener) in enumerate(seated):
                 await stack.enter_async_context(
@@ -92,15 +99,16 @@ _referee = cache(_Referee)
 
 
 def _start(
-    stack: AsyncExitStack, agent: AgentSpec, live: LiveMatch, token: str, cores: Iterator[int]
+    stack: AsyncExitStack, agent: AgentSpec, live: LiveMatch, token: str, core: int | None
 ) -> tuple[RunningAgent, socket.socket]:
     """Start an agent, with a socket of its own on which its requests wait to be served."""
     if not agent.contained:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}{PATH}"
-        return stack.enter_context(closing(AgentProcess(agent, url, token))), listener
+        return stack.enter_context(closing(AgentProcess(agent, url, token, core))), listener
+    assert core is not None
     listener = stack.enter_context(socket.socket(socket.AF_UNIX))
-    orders = Orders(agent, f"http://referee{PATH}", token, next(cores), listener)
+    orders = Orders(agent, f"http://referee{PATH}", token, core, listener)
     container = stack.enter_context(closing(AgentContainer(orders, live.abandon)))
     container.wait_until_started()
     return container, listener

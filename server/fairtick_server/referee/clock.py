@@ -28,7 +28,7 @@ class SeatClock:
         self._rules = rules
         self._allowance_ms = rules.setup_ms + rules.move_ms
         self._started_at: float | None = None
-        self._stalled_ms = 0.0
+        self._stalled_ms = self._hindered_ms = 0.0
         self.bank_ms = rules.bank_ms
 
     def start(self, now: float) -> None:
@@ -38,15 +38,28 @@ class SeatClock:
 
     def note_stall(self, seconds: float, ended_at: float) -> None:
         """Leave the part of a host stall that fell in this move out of its verdict."""
-        if self._started_at is not None:
-            self._stalled_ms += max(0.0, min(seconds, ended_at - self._started_at)) * 1000
+        self._stalled_ms += self._within_move_ms(seconds, ended_at)
+
+    def note_hindrance(self, seconds: float, ended_at: float) -> None:
+        """Likewise for time in which another seat kept the referee from this one.
+
+        It is no stall, or a seat could void the matches that it is losing.
+        """
+        self._hindered_ms += self._within_move_ms(seconds, ended_at)
+
+    def _within_move_ms(self, seconds: float, ended_at: float) -> float:
+        if self._started_at is None:
+            return 0.0
+        unexcused_ms = (ended_at - self._started_at) * 1000 - self._stalled_ms - self._hindered_ms
+        return max(0.0, min(seconds * 1000, unexcused_ms))
 
     @property
     def expires_at(self) -> float:
         """When silence disqualifies; never, while the clock stands."""
         if self._started_at is None:
             return math.inf
-        allowed_ms = self._allowance_ms + self._stalled_ms + self._overtime_left_ms
+        excused_ms = self._stalled_ms + self._hindered_ms
+        allowed_ms = self._allowance_ms + excused_ms + self._overtime_left_ms
         return self._started_at + allowed_ms / 1000
 
     def stop(self, now: float) -> Reading:
@@ -54,8 +67,9 @@ class SeatClock:
         started_at = now if self._started_at is None else self._started_at
         charged_ms = round((now - started_at) * 1000, 3)
         stalled_ms, self._stalled_ms = round(self._stalled_ms, 3), 0.0
-        overtime_ms = max(0.0, charged_ms - stalled_ms - self._allowance_ms)
-        excused = charged_ms > self._allowance_ms and not overtime_ms
+        own_ms, self._hindered_ms = charged_ms - self._hindered_ms, 0.0
+        overtime_ms = max(0.0, own_ms - stalled_ms - self._allowance_ms)
+        excused = own_ms > self._allowance_ms and not overtime_ms
         expired = overtime_ms > self._overtime_left_ms
         if self.bank_ms is not None:
             self.bank_ms = max(0.0, round(self.bank_ms - overtime_ms, 3))

@@ -58,7 +58,13 @@ class LiveMatch:
 
     def watch_for_stalls(self, agents_cpu: Sequence[Seconds]) -> None:
         """From now to the end, given the CPU time of each seat's agent."""
-        self._stalls = StallWatch(agents_cpu, self.match.note_stall, now=self._now)
+        self._stalls = StallWatch(agents_cpu, self.match, now=self._now)
+
+    def note_work(self, index: int, seconds: float) -> None:
+        """The referee has just spent so long on one seat, and could not attend to the others."""
+        for other in range(len(self._links)):
+            if other != index:
+                self.match.note_hindrance(other, seconds, self._now())
 
     async def join(self, index: int, join: Join) -> str:
         link = self._links[index]

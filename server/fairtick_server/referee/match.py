@@ -66,6 +66,10 @@ class Match:
         if clock := self.seats[index].clock:
             clock.note_stall(seconds, ended_at)
 
+    def note_hindrance(self, index: int, seconds: float, ended_at: float) -> None:
+        if clock := self.seats[index].clock:
+            clock.note_hindrance(seconds, ended_at)
+
     def spoiled(self, share: float) -> str | None:
         """Why the match should be played again, if stalls held up over `share` of a seat's moves.
 

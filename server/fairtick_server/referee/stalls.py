@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 
+from fairtick_server.referee.match import Match
+
 BEAT_SECONDS = 0.002
 LEAST_STALL_SECONDS = 0.003  # a timer that is less late than this is the scheduler's routine
 
@@ -13,20 +15,20 @@ Seconds = Callable[[], float]
 class StallWatch:
     """Keeps a timer beating. When it is late, whatever CPU time does not explain is a stall.
 
-    So an agent whose own threads keep the referee waiting gains nothing.
+    So an agent whose own threads keep the referee waiting gains nothing, and nor does it cost
+    the other seat anything.
     """
 
     def __init__(
         self,
         agents_cpu: Sequence[Seconds],
-        on_stall: Callable[[int, float, float], object],
+        match: Match,
         *,
         now: Seconds = time.perf_counter,
         own_cpu: Seconds = time.thread_time,
     ) -> None:
-        """`on_stall` gets a seat's index, the stall's length and the instant at which it ended."""
         self._agents_cpu = agents_cpu
-        self._on_stall = on_stall
+        self._match = match
         self._now = now
         self._own_cpu = own_cpu
         self._seen_at = now()
@@ -51,10 +53,14 @@ class StallWatch:
     def _sample(self, now: float) -> None:
         used = self._cpu_by_seat()
         if self._is_overdue(now):
-            for index, (before, after) in enumerate(zip(self._used, used, strict=True)):
-                unexplained = now - self._seen_at - (after - before)
-                if unexplained > BEAT_SECONDS:
-                    self._on_stall(index, unexplained, now)
+            gap = now - self._seen_at
+            idle = [gap - (after - before) for before, after in zip(self._used, used, strict=True)]
+            # Agents run side by side, so the host stood still only while the busiest did.
+            stall = min(idle) if min(idle) > BEAT_SECONDS else 0.0
+            for index, seconds in enumerate(idle):
+                if seconds > BEAT_SECONDS:
+                    self._match.note_stall(index, stall, now)
+                    self._match.note_hindrance(index, seconds - stall, now)
         self._seen_at, self._used = now, used
 
     def _cpu_by_seat(self) -> list[float]:

@@ -17,7 +17,7 @@ def leaderboard(
     league: League,
     server: Server = None,
     full: Annotated[
-        bool, typer.Option("--full", help="Add each game's table and the paired comparisons.")
+        bool, typer.Option("--full", help="Add the tables of each game and of each pair.")
     ] = False,
     number: RunNumber = None,
     as_json: AsJson = False,
@@ -34,13 +34,15 @@ def leaderboard(
 
 
 def show_leaderboard(board: "Leaderboard", as_json: bool, *, full: bool = False) -> None:
+    from fairtick_server.reports.cross_table import MOST_COLUMNS, cross_table
     from fairtick_server.reports.tables import comparisons_table, games_table, standings_table
 
     if as_json:
         show_json(board)
         return
     show_table(standings_table(board))
-    for make_table in (games_table, comparisons_table) if full else ():
+    brief = (cross_table,) if len(board.standings) <= MOST_COLUMNS else ()
+    for make_table in (cross_table, games_table, comparisons_table) if full else brief:
         if (table := make_table(board)).rows:  # a hidden phase has no games to show
             show("")
             show_table(table)

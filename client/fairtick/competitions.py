@@ -126,3 +126,5 @@ class Grade(Member):
     win_rate: float | None = None
     forfeits: int | None = None
     late_moves: int | None = None
+    rating: float | None = None
+    cooperation: float | None = None

@@ -47,6 +47,7 @@ class RunRecord(Run):
     clock: ClockRules | CountedClock
     repeats: int
     weights: list[list[float]]
+    opponents: int | None = Field(None, description="That each is to meet, in two-player games")
     seed: str | None = Field(description="Every key derives from it; withheld until it finishes")
     entrants: list[EntrantRecord]
     levels: list[LevelRecord]

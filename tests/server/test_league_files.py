@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tests.support import CORRIDOR, RACE, write_agent, write_league
+from tests.support import CORRIDOR, write_agent, write_league
 
 from fairtick_server.errors import InvalidError
 from fairtick_server.leagues.file import LeagueSource
@@ -58,7 +58,6 @@ def test_a_file_saved_on_windows_is_the_same_league(tmp_path):
         ({"agents": []}, "at least 1 item"),
         ({"games": ["arcad/*"]}, r":3: games\[0\]: .*arcade"),
         ({"games": ["nothing/*.txt"]}, r":3: games\[0\]: .*nothing"),
-        ({"games": [RACE]}, "2 players"),
         ({"levels": [0, 7]}, r"no level 7; it has \[0, 1\]"),
         ({"repeat": 2}, r":6: repeat: unknown key 'repeat'.* 'repeats'"),
         ({"repeats": 0}, ":6: repeats: .*greater than or equal to 1"),

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, PlainValidator
 import fairtick_games
 from fairtick.competitions import Limits, PhaseKind
 from fairtick.protocol import CountedClock
+from fairtick_games import GameSource
 from fairtick_server.competitions.secrecy import private_files
 from fairtick_server.leagues.file import (
     MAX_NAME_LENGTH,
@@ -19,11 +20,11 @@ from fairtick_server.leagues.file import (
     LeagueSource,
     Strict,
 )
-from fairtick_server.leagues.plan import NO_SEED, Plan, level_of, plan_of
+from fairtick_server.leagues.plan import NO_SEED, Plan, file_hashes, level_of, plan_of
 
 CHECKS = "checks"
 CHECK_TICKS = 25
-FALLBACK_CHECK_GAME = "arcade/orchard"
+FALLBACK_CHECK_GAMES = {1: "arcade/orchard", 2: "duel/lanterns"}  # by the number of players
 MAX_PHASES = 20
 MAX_BASELINES = 100
 MAX_QUOTA = 1_000_000
@@ -116,8 +117,12 @@ def _plan_checks(file: CompetitionFile, plans: list[Plan], base: Path | None) ->
     public = [(phase, plan) for phase, plan in pairs if not phase.is_hidden]
     phase, plan = (public or pairs)[0]
     like_the_phase = bool(public) and file.check_game is None
-    pattern = phase.games[0] if like_the_phase else file.check_game or FALLBACK_CHECK_GAME
-    game = fairtick_games.find(pattern, base)[0]
+    if like_the_phase:
+        found = (each for pattern in phase.games for each in fairtick_games.find(pattern, base))
+        game = next(each for each in found if _is_played_first(each, plan))
+    else:
+        fallback = FALLBACK_CHECK_GAMES[plan.levels[0].players]
+        game = fairtick_games.find(file.check_game or fallback, base)[0]
     if not game.levels:
         raise ValueError(f"{game.name} has no level files beside it.")
     number = ((phase.levels if like_the_phase else None) or game.levels)[0]
@@ -135,4 +140,10 @@ def _plan_checks(file: CompetitionFile, plans: list[Plan], base: Path | None) ->
         repeats=1,
         seed=None,
         weights=plan.weights[:1] if like_the_phase else [],
+        opponents=1 if level.players == 2 else None,  # itself, which tries it in both seats
     )
+
+
+def _is_played_first(game: GameSource, plan: Plan) -> bool:
+    first = plan.levels[0]
+    return first.level in game.levels and file_hashes(game, first.level) == first.files

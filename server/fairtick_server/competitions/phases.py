@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Engine, insert, select, update
 
 from fairtick_server.competitions.store import StoredCompetition, StoredPhase, lock
 from fairtick_server.errors import ConflictError
-from fairtick_server.leagues.launch import add_entrants, create_run
+from fairtick_server.leagues.launch import add_newcomer, create_run, find_opponents
 from fairtick_server.leagues.plan import Plan
 from fairtick_server.leagues.runs import revise
 from fairtick_server.playing.agents import AgentSpec
@@ -78,7 +78,7 @@ def add_submission(connection: Connection, run_id: int, submission_id: int) -> i
     if entrant_id := connection.scalar(present):
         return int(entrant_id)
     agents = agents_of(connection, [submission_id])
-    [new_id] = add_entrants(connection, run_id, list(agents.values()), ranked=False)
+    new_id = add_newcomer(connection, run_id, agents[submission_id])
     _link(connection, run_id, agents)
     return new_id
 
@@ -97,6 +97,7 @@ def rank_entry(
         entrants.c.id.in_(own.where(submissions.c.team_id == team_id)),
     )
     connection.execute(change.values(ranked=entrants.c.id == entrant_id))
+    find_opponents(connection, ladder.run_id)
     revise(connection, ladder.run_id)
 
 

@@ -39,7 +39,7 @@ class Backlog:
     """A league is played in the order of its plan.
 
     In a run that grows, the teams take turns, however many submissions each has waiting, and a
-    team's newest goes first.
+    team's newest goes first. A match of two belongs to the newer.
     """
 
     def __init__(self, database: Engine, run: StoredRun) -> None:
@@ -61,7 +61,7 @@ class Backlog:
         self.run, self._entrants = run, runs.entrants_of(self._database, run)
         self._teams = self._read_teams() if run.grows else {}
         if run.grows:
-            unplayed.sort(key=lambda match: match.entrant_ids, reverse=True)
+            unplayed.sort(key=lambda match: max(match.entrant_ids), reverse=True)
         self._by_team.clear()
         for match in unplayed:
             if match.id not in skipping:
@@ -97,7 +97,7 @@ class Backlog:
 
     def _add(self, match: Unplayed) -> None:
         if self._faults[match.id] < MAX_ATTEMPTS:
-            self._by_team[self._teams.get(match.entrant_ids[0], _NO_TEAM)].append(match)
+            self._by_team[self._teams.get(max(match.entrant_ids), _NO_TEAM)].append(match)
 
     def _read_teams(self) -> dict[int, int]:
         query = (

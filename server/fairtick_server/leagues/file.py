@@ -78,6 +78,15 @@ def _read_seed(value: Any) -> str:
     return str(value)
 
 
+def _read_opponents(value: Any) -> int:
+    if value == "all":
+        return MAX_ENTRANTS
+    # With one each, the field would fall into pairs that nothing compares.
+    if type(value) is not int or not 2 <= value <= MAX_ENTRANTS:
+        raise ValueError(f'write "all", or a whole number from 2 to {MAX_ENTRANTS:,}.')
+    return value
+
+
 def _read_entry(value: Any) -> Any:
     if not isinstance(value, str | dict):
         raise ValueError('write a string, or a table like { name = "deep", agent = "mcts" }.')
@@ -102,6 +111,7 @@ class LeagueFile(Strict):
     name: LeagueName
     agents: Entries = Field(min_length=1, max_length=MAX_ENTRANTS)
     games: list[str] = Field(min_length=1, max_length=1000)
+    exclude: list[str] = Field([], max_length=1000)
     levels: list[Annotated[int, Field(ge=0)]] | None = Field(None, min_length=1)
     repeats: int = Field(1, ge=1)
     max_ticks: int | None = Field(None, ge=1, le=MAX_TICKS)
@@ -113,6 +123,7 @@ class LeagueFile(Strict):
         [], max_length=MAX_WEIGHT_VECTORS
     )
     ranking: RankingName | None = None
+    opponents: Annotated[int | None, PlainValidator(_read_opponents)] = None
 
     @model_validator(mode="after")
     def _sort_levels(self) -> Self:

@@ -2,20 +2,25 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from hashlib import sha256
 from pathlib import Path
 
 from pydantic import BaseModel
 
 import fairtick_games
+from fairtick.errors import unknown_name
 from fairtick.results import RankingName
 from fairtick_games import GameSource
 from fairtick_server.leagues.file import Entry, LeagueFile, LeagueSource, check_name
+from fairtick_server.leagues.pairing import opponents_each
 from fairtick_server.playing.agents import AgentSpec, resolve_agent
 from fairtick_server.playing.play import check_clock
 from fairtick_server.playing.spec import Conditions, LevelSpec
 
 MAX_MATCHES = 2_000_000
+OPPONENTS = 24
 SUBMISSION = "submission:"
 NO_SEED = "an entrant that knew the seed could foresee its chance; with submissions, leave it out."
 
@@ -29,14 +34,22 @@ class Plan(BaseModel):
     seed: str | None
     weights: list[tuple[float, ...]] = []
     ranking: RankingName = "gvgai"
+    opponents: int | None = None
+    """How many each entrant is to meet; None in single-player games."""
 
     @property
     def matches(self) -> int:
-        return len(self.entrants) * len(self.levels) * max(len(self.weights), 1) * self.repeats
+        # Two entrants meet twice, so each is first in one match for each of its opponents.
+        entrants = len(self.entrants)
+        each = opponents_each(entrants, self.opponents) if self.opponents else 1
+        return entrants * each * len(self.levels) * max(len(self.weights), 1) * self.repeats
 
     def fingerprint(self) -> str:
         """Equal for plans whose results may be mixed. How a game's file was saved is no matter."""
-        plan = self.model_dump(mode="json", exclude={"levels": {"__all__": {"files"}}})
+        implied = {"files", "players", "cooperative", "keeps_secrets"}
+        plan = self.model_dump(mode="json", exclude={"levels": {"__all__": implied}})
+        if not self.opponents:
+            del plan["opponents"]  # so that stored runs keep their fingerprints
         content = json.dumps([fairtick_games.RULES_VERSION, plan], sort_keys=True)
         return sha256(content.encode()).hexdigest()
 
@@ -47,7 +60,11 @@ def plan_file(path: Path) -> Plan:
 
 def plan_league(source: LeagueSource, base: Path | None) -> Plan:
     """Raises `InvalidError` with the file's mistakes. With no `base`, it may name no path."""
-    return plan_of(source, source.parse(LeagueFile), base)
+    plan = plan_of(source, source.parse(LeagueFile), base)
+    if not plan.matches:
+        source.note(("agents",), "two-player games need two entrants or more.")
+    source.raise_mistakes()
+    return plan
 
 
 def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan:
@@ -59,6 +76,8 @@ def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan
         with source.checking("games", index):
             numbers = league.levels or game.levels
             levels += [level_of(game, name, each, league.max_ticks) for each in numbers]
+    _check_sides(source, league, levels)
+    source.raise_mistakes()
     plan = Plan(
         name=league.name,
         entrants=entrants,
@@ -70,6 +89,7 @@ def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan
         seed=league.seed,
         weights=_weights(source, league, levels),
         ranking=_ranking(source, league, levels),
+        opponents=_opponents(source, league, levels),
     )
     if plan.matches > MAX_MATCHES:
         source.note(("repeats",), f"{plan.matches:,} matches; a run may have {MAX_MATCHES:,}.")
@@ -117,9 +137,15 @@ def _games(
                 found.setdefault(game.path.resolve(), (index, game))
 
     namesakes = Counter(game.name for _, game in found.values())
+    names = {
+        path: game.name if namesakes[game.name] == 1 else f"{path.parent.name}/{path.stem}"
+        for path, (_, game) in found.items()
+    }
+    excluded = _excluded(source, league, set(names.values()))
     games = {}
     for path, (index, game) in found.items():
-        name = game.name if namesakes[game.name] == 1 else f"{path.parent.name}/{path.stem}"
+        if (name := names[path]) in excluded:
+            continue
         if name in games:
             source.note(("games", index), f"two games are called {name!r}; rename one's file.")
         elif not game.levels:
@@ -132,10 +158,57 @@ def _games(
     return games
 
 
+def _excluded(source: LeagueSource, league: LeagueFile, names: set[str]) -> set[str]:
+    excluded = set()
+    for index, pattern in enumerate(league.exclude):
+        matching = {name for name in names if name == pattern or fnmatchcase(name, pattern)}
+        if names and not matching:
+            source.note(("exclude", index), unknown_name("game", pattern, sorted(names)))
+        excluded |= matching
+    if names and excluded == names:
+        source.note(("exclude",), "it leaves no game to play.")
+    return excluded
+
+
+def _check_sides(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> None:
+    """One message names every game that has to go, as a line to copy."""
+    solo, duels = ({at.game for at in levels if at.players == count} for count in (1, 2))
+    unfair = {level.game for level in levels if level.keeps_secrets}
+
+    def refuse(reason: str, games: Iterable[str]) -> None:
+        line = json.dumps([*league.exclude, *sorted(games)], ensure_ascii=False)
+        source.note(("games",), f"{reason} To leave them out, write: exclude = {line}")
+
+    if solo and duels:
+        fewer, games = ("one player", solo | unfair) if len(solo) < len(duels) else ("two", duels)
+        refuse(
+            "games for one player and for two are ranked differently, so each kind needs a league "
+            f"of its own. Fewer of these games are for {fewer}.",
+            games,
+        )
+    elif unfair:
+        refuse(
+            "a game that hides sprites from only one player cannot be ranked fairly, because both "
+            f"agents hold the whole state. These do so: {', '.join(sorted(unfair))}.",
+            unfair,
+        )
+
+
+def _opponents(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> int | None:
+    if levels[0].players == 2:
+        return league.opponents or OPPONENTS
+    if league.opponents:
+        source.note(("opponents",), "this key is for two-player games.")
+    return None
+
+
 def _weights(
     source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]
 ) -> list[tuple[float, ...]]:
     vectors = list(map(tuple, league.weights))
+    if vectors and levels[0].players == 2:
+        source.note(("weights",), "in a two-player game, a player has only its score to weigh.")
+        return []
     for index, weights in enumerate(vectors):
         if weights in vectors[:index]:
             source.note(("weights", index), "this vector is listed twice; raise `repeats` instead.")
@@ -146,17 +219,20 @@ def _weights(
 
 
 def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> RankingName:
+    if levels[0].players == 2:
+        if league.ranking not in (None, "head-to-head"):
+            source.note(("ranking",), 'two-player games are ranked "head-to-head".')
+        return "head-to-head"
     scalar = next((level.game for level in levels if len(level.objectives) < 2), None)
-    if scalar and league.ranking not in (None, "gvgai"):
+    if league.ranking == "head-to-head":
+        source.note(("ranking",), f"it needs two players, and {levels[0].game} has one.")
+    elif scalar and league.ranking not in (None, "gvgai"):
         source.note(("ranking",), f"it needs several objectives, and {scalar} has only one.")
     return league.ranking or ("gvgai" if scalar else "hypervolume")
 
 
 def level_of(source: GameSource, name: str, level: int, max_ticks: int | None) -> LevelSpec:
-    game = source.load(level, max_ticks=max_ticks)
-    if game.players != 1:
-        raise ValueError(f"{name} has {game.players} players, and leagues are for one so far.")
-    return LevelSpec.of(game, name, file_hashes(source, level))
+    return LevelSpec.of(source.load(level, max_ticks=max_ticks), name, file_hashes(source, level))
 
 
 def file_hashes(source: GameSource, level: int) -> dict[str, str]:

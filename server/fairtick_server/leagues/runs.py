@@ -38,6 +38,7 @@ class StoredRun(Run):
     conditions: Conditions = Field(exclude=True)
     repeats: int = Field(exclude=True)
     weights: list[list[float]] = Field(exclude=True)
+    opponents: int | None = Field(exclude=True)
     environments: list[dict[str, Any]] = Field(exclude=True)
     league_id: int = Field(exclude=True)
     kind: RunKind = Field(exclude=True)
@@ -154,6 +155,7 @@ def record_of(database: Engine, run: StoredRun, *, with_seed: bool) -> RunRecord
         clock=run.conditions.clock,
         repeats=run.repeats,
         weights=run.weights,
+        opponents=run.opponents,
         seed=run.seed if with_seed and not run.grows else None,
         entrants=[agent.record() for agent in entrants_of(database, run).values()],
         levels=[LevelRecord(**dict(level)) for level in levels_of(database, run).values()],

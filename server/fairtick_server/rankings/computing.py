@@ -15,8 +15,10 @@ from sqlalchemy import Engine, select
 
 from fairtick.errors import FairtickError
 from fairtick.results import Leaderboard, Run
+from fairtick_server.rankings import head_to_head
 from fairtick_server.rankings.pairs import Pairs
 from fairtick_server.rankings.reading import read_grids
+from fairtick_server.rankings.reading_duels import read_duels
 from fairtick_server.rankings.standings import Ranking, rank
 from fairtick_server.storage.database import connect_database, snapshot
 from fairtick_server.storage.tables import runs
@@ -67,10 +69,12 @@ class Computed:
 def compute(database: Engine, run_id: int) -> Computed:
     with snapshot(database) as connection:
         run = connection.execute(select(runs).where(runs.c.id == run_id)).one()
-        grids, agents = read_grids(connection, run_id)
-    ranking = rank(grids, agents, run.ranking) if agents else Ranking([], [], [])
+        duels = read_duels(connection, run_id) if run.opponents else None
+        grids, agents = ({}, []) if duels else read_grids(connection, run_id)
+    solo = rank(grids, agents, run.ranking) if agents else Ranking([], [], [])
+    ranking = head_to_head.rank(*duels) if duels else solo
     tables = {name: to_json(getattr(ranking, name, [])) for name in _TABLES}
-    return Computed(run.revision, run.played, run.planned, tables, ranking.pairs)
+    return Computed(run.revision, run.played, run.planned, tables, solo.pairs)
 
 
 def compute_apart(database: Engine, run_id: int) -> Computed:

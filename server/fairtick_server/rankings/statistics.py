@@ -18,7 +18,7 @@ _PLACES_AT_ONCE = 1_000_000  # of samples by games by entrants, which bounds the
 
 
 @lru_cache(maxsize=10_000)
-def rate_interval(successes: int, trials: int) -> Interval | None:
+def rate_interval(successes: float, trials: float) -> Interval | None:
     """Clopper and Pearson's exact interval, which never covers less than it claims."""
     if not trials:
         return None

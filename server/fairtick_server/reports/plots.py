@@ -49,6 +49,21 @@ def ranks_plot(board: Leaderboard) -> Figure:
     return figure
 
 
+def ratings_plot(board: Leaderboard) -> Figure:
+    """Each rated entrant's rating, with its interval."""
+    rated = [row for row in board.standings if row.rating_interval]
+    rows = range(len(rated))
+    figure = new_figure(6, 1 + 0.35 * len(rows))
+    axes = figure.subplots()
+    low, high = np.array([row.rating_interval for row in rated]).T
+    axes.hlines(rows, low, high, linewidth=5, alpha=0.35, capstyle="round")
+    axes.plot(np.array([row.rating for row in rated]), rows, "o")
+    axes.set_yticks(rows, labels(row.agent for row in rated))
+    axes.set(xlabel="Rating, with 95% interval", ylim=(len(rows) - 0.5, -0.5))
+    axes.grid(axis="x", alpha=0.3)
+    return figure
+
+
 def new_figure(width: float, height: float) -> Figure:
     size = min(width, _MOST_INCHES), min(height, _MOST_INCHES)
     return Figure(figsize=size, dpi=150, layout="constrained")

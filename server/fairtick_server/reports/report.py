@@ -15,6 +15,7 @@ from fairtick_server.matches.queries import get_kept
 from fairtick_server.rankings.dominance import dominance_of
 from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of, stored_grids
 from fairtick_server.reports import formats, plots, vector_plots, vector_tables
+from fairtick_server.reports.cross_table import cross_table
 from fairtick_server.reports.tables import comparisons_table, games_table, standings_table
 
 
@@ -28,7 +29,7 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
         return written[-1]
 
     board = leaderboard_of(database, run)
-    unused = set() if board.ranking == "head-to-head" else set(HeadToHead.model_fields)
+    unused = set() if run.opponents else set(HeadToHead.model_fields)
     records = {
         "standings": (row.model_dump(exclude=unused) for row in board.standings),
         "games": (
@@ -36,24 +37,29 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
             for table in board.games
             for row in table.rows
         ),
-        "comparisons": (pair.model_dump() for pair in comparisons_of(database, run)),
         "matches": (
             {**match.model_dump(exclude={"seats"}), "seat": index, **seat.model_dump()}
             for match in all_matches(database, run.id)
             for index, seat in enumerate(match.seats)
         ),
     }
-    tables = {
-        "standings": standings_table(board),
-        "games": games_table(board),
-        "comparisons": comparisons_table(board),
-    }
+    tables = {"standings": standings_table(board), "games": games_table(board)}
     figures = [
         ("wins", "Wins in each game", plots.wins_plot(board)),
         ("ranks", "Ranks with their intervals", plots.ranks_plot(board)),
     ]
 
-    grids, agents = stored_grids(database, run.id)
+    if run.opponents:
+        records["cross-table"] = (pair.model_dump() for pair in board.cross_table)
+        tables["cross-table"] = cross_table(board)
+    else:
+        records["comparisons"] = (pair.model_dump() for pair in comparisons_of(database, run))
+        tables["comparisons"] = comparisons_table(board)
+    if any(row.rating for row in board.standings):
+        figures.append(("ratings", "Ratings with their intervals", plots.ratings_plot(board)))
+
+    # A two-player game's objectives are its players' scores, which are no trade-off.
+    grids, agents = ({}, []) if run.opponents else stored_grids(database, run.id)
     if grids := {game: grid for game, grid in grids.items() if grid.objectives and grid.won.size}:
         pairs = list(dominance_of(list(grids.values()), agents))
         records["dominance"] = ({**pair._asdict(), "weights": [*pair.weights]} for pair in pairs)

@@ -1,9 +1,9 @@
 """A leaderboard as tables of plain text, for the terminal, Markdown and LaTeX to set."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from fairtick.results import GameRow, Leaderboard, SignTest, Tally
+from fairtick.results import GameRow, HeadToHead, Interval, Leaderboard, SignTest, Tally
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,37 @@ def standings_table(board: Leaderboard) -> Table:
             headers.append(header)
             for cells, row in zip(rows, board.standings, strict=True):
                 cells.append(str(getattr(row, count)))
+    _add_head_to_head(headers, rows, board.standings)
     title = f"{board.league}, run {board.run}"
     if board.status != "finished":
         title += f" ({board.status}: {board.played} of {board.planned} matches)"
     note = "Tied with: the ranks that a paired test cannot separate from this one."
-    if board.ranking != "gvgai":
+    if board.ranking == "head-to-head":
+        note = (
+            "Points: the percentage that it would win against, or with, the whole field.\n"
+            "Tied with: the ranks that the results cannot separate from this one."
+        )
+    elif board.ranking != "gvgai":
         note = f"{_explain_points(board)}\n{note}"
     return Table(title, headers, rows, (1,), note)
+
+
+def _add_head_to_head(
+    headers: list[str], rows: list[list[str]], results: Sequence[HeadToHead]
+) -> None:
+    """Put in place of the win rate those columns that two-player games have something for."""
+    columns = {
+        "Rating (95%)": [_rating(each) for each in results],
+        "W-D-L": [_record(each) for each in results],
+        "Cooperation % (95%)": [
+            _percentage(each.cooperation, each.cooperation_interval) for each in results
+        ],
+    }
+    if columns := {header: cells for header, cells in columns.items() if any(cells)}:
+        place = headers.index("Win % (95%)")
+        headers[place : place + 1] = columns
+        for row, *cells in zip(rows, *columns.values(), strict=True):
+            row[place : place + 1] = cells
 
 
 def _explain_points(board: Leaderboard) -> str:
@@ -75,6 +99,7 @@ def games_table(board: Leaderboard) -> Table:
         headers += ["Hypervolume", "Pareto points"]
         for cells, row in zip(rows, (row for at in board.games for row in at.rows), strict=True):
             cells += [numbers([row.hypervolume]), numbers([row.pareto_points])]
+    _add_head_to_head(headers, rows, [row for table in board.games for row in table.rows])
     return Table("Results in each game", headers, rows, (0, 1))
 
 
@@ -104,10 +129,26 @@ def _points(row: Tally) -> str:
 
 
 def _win_rate(row: Tally) -> str:
-    if row.win_rate is None or row.win_rate_interval is None:
+    return _percentage(row.win_rate, row.win_rate_interval)
+
+
+def _percentage(rate: float | None, interval: Interval | None) -> str:
+    if rate is None or interval is None:
         return ""
-    low, high = row.win_rate_interval
-    return f"{100 * row.win_rate:.1f} ({100 * low:.0f}-{100 * high:.0f})"
+    low, high = interval
+    return f"{100 * rate:.1f} ({100 * low:.0f}-{100 * high:.0f})"
+
+
+def _rating(row: HeadToHead) -> str:
+    if row.rating is None or row.rating_interval is None:
+        return ""
+    low, high = row.rating_interval
+    return f"{row.rating:.0f} ({low:.0f}-{high:.0f})"
+
+
+def _record(row: HeadToHead) -> str:
+    record = row.record
+    return f"{record.won}-{record.drawn}-{record.lost}" if record and row.rating else ""
 
 
 def _score(row: GameRow) -> str:

@@ -67,6 +67,7 @@ runs = Table(
     _required("weights", JSON, server_default="[]"),
     _required("kind", Text, server_default="league"),
     _required("revision", Integer, server_default="0"),  # counts changes other than new results
+    Column("opponents", Integer),  # how many each entrant is to meet, in two-player games
     UniqueConstraint("league_id", "number"),
 )
 

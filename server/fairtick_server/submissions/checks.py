@@ -56,7 +56,7 @@ def prepare(database: Engine, submission: Submission) -> None:
         competition = lock(connection, competition.id)
         if _change(connection, this, agent=agent.model_dump(mode="json")):
             entrant_id = phases.add_submission(connection, competition.check_run_id, submission.id)
-            match = select(seats.c.match_id).where(seats.c.entrant_id == entrant_id)
+            match = select(seats.c.match_id).filter_by(entrant_id=entrant_id, seat=0)
             _change(connection, this, check_match_id=match.scalar_subquery())
 
 
@@ -69,6 +69,8 @@ def settle(database: Engine) -> None:
         .outerjoin(results, results.c.match_id == submissions.c.check_match_id)
         .outerjoin(attempt_seats, attempt_seats.c.attempt_id == results.c.attempt_id)
         .where(IS_UNCHECKED)
+        # A two-player check has a row for each seat. The first verdict stands, so forfeits lead.
+        .order_by(attempt_seats.c.ending == "finished", attempt_seats.c.seat)
     )
     with database.connect() as connection:
         rows = connection.execute(query).all()

@@ -8,7 +8,7 @@ from fairtick.competitions import Submission, SubmissionReport
 from fairtick_server.accounts.tokens import Caller
 from fairtick_server.competitions.store import StoredCompetition, StoredPhase, find_competition
 from fairtick_server.errors import NotFoundError
-from fairtick_server.matches.queries import MAX_ID, get_kept
+from fairtick_server.matches.queries import MAX_ID, get_kept, get_match
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.storage.database import open_database
 from fairtick_server.storage.tables import (
@@ -100,11 +100,14 @@ def report_of(database: Engine, submission_id: int, caller: Caller) -> Submissio
         competition = find_competition(connection, row["competition"])
         entry = entries_of(connection, competition, competition.phases[-1]).get(row["team_id"])
     kept = get_kept(database, row["match_id"]) if row["match_id"] else None
+    # Of a two-player check, the seat in which it failed, if it did.
+    played = get_match(database, row["match_id"]).seats if kept else []
+    seat = next((index for index, each in enumerate(played) if each.ending != "finished"), 0)
     return SubmissionReport(
         **row,
         entered=entry == submission_id,
-        log=kept.logs[0] if kept else None,
-        times=kept.times()[0] if kept else None,
+        log=kept.logs[seat] if kept else None,
+        times=kept.times()[seat] if kept else None,
     )
 
 

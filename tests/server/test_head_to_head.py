@@ -13,6 +13,7 @@ from tests.reference import CORPUS, needs_reference
 from tests.support import CORRIDOR, DUEL, RACE, fairtick, fairtick_json, write_agent, write_league
 
 from fairtick_server.errors import InvalidError
+from fairtick_server.leagues.estimate import estimate
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
 from fairtick_server.leagues.runner import play_run
@@ -81,6 +82,12 @@ def test_every_pair_plays_both_ways_on_the_same_keys(tmp_path, opponents, each):
     assert set(Counter(first for first, _ in keys).values()) == {each}
     assert {row.matches for row in board.standings} == {4 * each}
     assert len(board.cross_table) == 7 * each / 2
+
+
+def test_the_estimate_allows_each_seat_a_core(tmp_path):
+    league = write_league(tmp_path, games=[DUEL], agents=copies("idle", 150), clock="standard")
+    guess = estimate(open_database(), plan_file(league), workers=8)
+    assert (guess.matches, guess.workers) == (150 * 24 * 5, 4)
 
 
 def test_mcts_rates_clear_of_random(tmp_path):

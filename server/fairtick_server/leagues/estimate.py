@@ -21,6 +21,8 @@ def estimate(database: Engine, plan: Plan, workers: int) -> Estimate:
     """It takes every agent to use its whole budget, and nothing more."""
     usual = _mean_ticks(database, {level.game for level in plan.levels})
     costs = [(level, *_cost(level, plan.conditions.clock)) for level in plan.levels]
+    if isinstance(plan.conditions.clock, ClockRules):  # each seat then has a core
+        workers = max(1, workers // plan.levels[0].players)
     rounds = plan.matches / len(plan.levels) / max(1, min(workers, plan.matches))
 
     def total(ticks: Callable[[LevelSpec], float]) -> float:
@@ -41,7 +43,7 @@ def _cost(level: LevelSpec, clock: ClockRules | CountedClock) -> tuple[float, fl
     from fairtick_games.bench import measure_from
 
     state = fairtick_games.from_definition(level.definition).start(0)
-    steps = clock.count * (1 if clock.unit == "calls" else _STEPS_PER_ITERATION)
+    steps = level.players * clock.count * (1 if clock.unit == "calls" else _STEPS_PER_ITERATION)
     return 0, 0 if state.over else steps / measure_from(state, _SAMPLE_SECONDS).advances_per_cpu_s
 
 

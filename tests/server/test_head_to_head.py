@@ -16,8 +16,8 @@ from fairtick_server.errors import InvalidError
 from fairtick_server.leagues.estimate import estimate
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
-from fairtick_server.leagues.runner import play_run
-from fairtick_server.leagues.runs import get_run
+from fairtick_server.leagues.runner import Runner
+from fairtick_server.leagues.runs import active_runs, get_run
 from fairtick_server.rankings.leaderboard import leaderboard_of
 from fairtick_server.storage.database import open_database
 
@@ -27,7 +27,9 @@ def played(folder, **keys):
     database, executor = open_database(), InProcess()
     plan = plan_file(write_league(folder, **{"games": [DUEL], "seed": 1} | keys))
     run_id = launch(database, plan)
-    play_run(database, get_run(database, run_id), executor, 1)
+    runner = Runner(database, executor)
+    while runner.advance(active_runs(database)):
+        pass
     assert plan.matches == len(executor.played)
     return leaderboard_of(database, get_run(database, run_id)), executor.played
 

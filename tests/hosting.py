@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -120,7 +120,9 @@ class Cup:
         headers = {"Authorization": f"Bearer {self.tokens.get(who, who)}"} if who else {}
         transport = httpx.ASGITransport(self.app)
         client = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1/api/v1/")
-        return asyncio.run(client.request(method, path, headers=headers, **options))
+        with ThreadPoolExecutor(1) as thread:  # on this one, a browser's driver may have a loop
+            sent = client.request(method, path, headers=headers, **options)
+            return thread.submit(asyncio.run, sent).result()
 
     def ask(self, method: str, path: str, who: str | None = "admin", **options):
         """The reply's JSON, which for a refusal has a `code` and a `message`."""

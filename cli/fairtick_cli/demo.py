@@ -15,10 +15,10 @@ def demo(
     port: Port = 8000,
     as_json: AsJson = False,
 ) -> None:
-    """Run a small real league, print its table, then serve it."""
+    """Run a small real league, print its table, then serve its site."""
     from fairtick_server.leagues.plan import plan_file
 
     plan = plan_file(Path(__file__).with_name("demo.toml"))
     run_plan(plan, workers=None, as_json=as_json)
     if serve:
-        serve_page(f"/api/v1/leagues/{plan.name}/leaderboard", "127.0.0.1", port, workers=None)
+        serve_page("/", "127.0.0.1", port, workers=None)

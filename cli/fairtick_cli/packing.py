@@ -11,9 +11,9 @@ from fairtick.loading import agent_file_in
 from fairtick_cli.output import say
 from fairtick_server.containers.building import build_folder, save_image
 from fairtick_server.containers.engine import NoEngineError, connect
+from fairtick_server.submissions.kinds import kind_of_file
 
 IMAGE = "image:"
-_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 
 def kind_of(target: str, *, build: bool) -> SubmissionKind:
@@ -24,13 +24,7 @@ def kind_of(target: str, *, build: bool) -> SubmissionKind:
         return "image" if build and (path / "Dockerfile").exists() else "folder"
     if not path.is_file():
         raise AgentError(f"There is no file or folder {target}. For an image, write image:NAME.")
-    if path.name.lower().endswith(_ARCHIVES):
-        return "image"
-    if path.suffix.lower() in (".py", ".zip"):
-        return "file" if path.suffix.lower() == ".py" else "folder"
-    raise AgentError(
-        f"{path.name} is not a .py file, a .zip of a folder, or an image saved as .tar or .tar.gz."
-    )
+    return kind_of_file(path.name)
 
 
 def pack(

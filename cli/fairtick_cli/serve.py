@@ -19,10 +19,10 @@ def serve(
     workers: Workers = None,
     cluster: Cluster = None,
 ) -> None:
-    """Serve the API and practice matches, host the competitions and play the queued leagues."""
+    """Serve the site and the API, host the competitions and play the queued leagues."""
     if file:
         show_competition(apply_here(file), as_json=False)
-    serve_page("/api/v1/competitions" if file else "/api/v1/leagues", host, port, workers, cluster)
+    serve_page("/competitions" if file else "/", host, port, workers, cluster)
 
 
 def serve_page(

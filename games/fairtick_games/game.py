@@ -30,6 +30,8 @@ class Game(ABC):
     """How large a cell is drawn."""
     pace: ClassVar[int] = 10
     """Ticks a second at which a person can follow it."""
+    turn_based: ClassVar[bool] = False
+    """Whether nothing moves but the player, so that a person need not be hurried."""
     objectives: tuple[Objective, ...]
 
     def __init__(self, model: Model, name: str, level: int, legend: tuple[Look, ...]) -> None:

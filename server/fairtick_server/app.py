@@ -1,4 +1,4 @@
-"""The main server: the API, practice matches, the league runner and the competitions' host."""
+"""The main server: the API, the site, practice, the league runner and the competitions' host."""
 
 import signal
 import socket
@@ -10,7 +10,6 @@ from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from fairtick.errors import FairtickError
@@ -29,6 +28,7 @@ from fairtick_server.practice import routes as practice
 from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
 from fairtick_server.rankings import routes as rankings
 from fairtick_server.referee.routes import referee_router
+from fairtick_server.site.mounting import add_site
 from fairtick_server.storage.database import StorageError, open_database
 from fairtick_server.submissions import routes as submissions
 from fairtick_server.web import create_api
@@ -71,11 +71,7 @@ def create_app(workers: int, cluster: str | None = None) -> FastAPI:
     app.include_router(referee_router(app.state.lobby.find_seat))
     for feature in (leagues, rankings, matches, practice, accounts, competitions, submissions):
         app.include_router(feature.router, prefix=API)
-
-    @app.get("/", include_in_schema=False)
-    async def home() -> RedirectResponse:
-        return RedirectResponse(f"{API}/leagues")
-
+    add_site(app)
     return app
 
 

@@ -29,11 +29,14 @@ Workers = Annotated[int, Depends(_workers)]
 RunNumber = Annotated[int | None, Query(ge=1, le=MAX_ID, description="By default, the latest")]
 
 
-def _asker(request: Request, database: Database) -> Caller:
-    token = bearer_token(request)
+def caller_with(token: str, request: Request, database: Engine) -> Caller:
     if secrets.compare_digest(token.encode(), request.app.state.admin_token.encode()):
         return FILE_ADMIN
     return holder_of(database, token) if token else PUBLIC
+
+
+def _asker(request: Request, database: Database) -> Caller:
+    return caller_with(bearer_token(request), request, database)
 
 
 Asker = Annotated[Caller, Depends(_asker)]

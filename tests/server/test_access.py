@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+from itertools import product
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -16,7 +17,7 @@ from fairtick_server.leagues.plan import plan_file
 
 OPEN_TO = {
     "anyone": """
-        GET /                               GET /openapi.json
+        GET /openapi.json
         GET /healthz                        GET /metrics
         GET /games                          POST /practice
         GET /leagues                        GET /leagues/{league}
@@ -50,6 +51,30 @@ OPEN_TO = {
     """,
     "seats": "POST /play/join  POST /play/move  POST /play/figures",
 }
+PAGES_OPEN_TO = {
+    "anyone": """
+        GET /                               GET /static/{name}
+        GET /sign-in                        POST /sign-in                   POST /sign-out
+        GET /leagues/{league}               GET /leagues/{league}/games
+        GET /leagues/{league}/trade-offs    GET /leagues/{league}/head-to-head
+        GET /leagues/{league}/entrant       GET /leagues/{league}/compare
+        GET /leagues/{league}/matches       GET /leagues/{league}/details
+        GET /leagues/{league}/files/{file}
+        GET /matches/{match}                GET /matches/{match}/frames
+        GET /matches/{match}/replay         GET /matches/{match}/figures
+        GET /games                          GET /games/{game}               GET /pictures/{game}
+        POST /keyboard/start                POST /keyboard/tick             POST /keyboard/leave
+        GET /competitions                   GET /competitions/{competition}
+    """,
+    "contestants": "POST /competitions/{competition}/submissions",
+    "its team": "GET /submissions/{submission}  POST /submissions/{submission}/enter",
+    "admins": """
+        GET /organise                       POST /organise
+        POST /leagues/{league}/pause        POST /leagues/{league}/resume
+        POST /leagues/{league}/cancel
+    """,
+}
+FILES = "standings.csv standings.tex games.csv comparisons.csv matches.csv run.json"
 ADMINS = {"admin", "named admin"}
 ALLOWED = {
     "anyone": {None, "ada", "cy", *ADMINS},
@@ -60,21 +85,25 @@ ALLOWED = {
     "seats": set(),
 }
 AUDIENCE = {
-    route: audience
-    for audience, text in OPEN_TO.items()
-    for route in zip(text.split()[::2], text.split()[1::2], strict=True)
+    (method, prefix + path): audience
+    for prefix, table in (("", OPEN_TO), ("site ", PAGES_OPEN_TO))
+    for audience, text in table.items()
+    for method, path in zip(text.split()[::2], text.split()[1::2], strict=True)
 }
 
 
 def routes_of(app):
     """Each method and path, with the shorter path by which it is listed above."""
     for route in iter_route_contexts(app.routes):
+        path = route.path.replace(":path}", "}")
+        is_page = "site" in (getattr(route, "tags", None) or ())
         for method in route.methods - {"HEAD"}:
-            yield method, route.path, route.path.removeprefix("/api/v1")
+            yield method, path, f"site {path}" if is_page else path.removeprefix("/api/v1")
 
 
 def address(path, **values):
     known = {"competition": "cup", "account": "di@example.org", "submission": 1}
+    known |= {"name": "page.js", "file": "run.json", "game": "arcade/floe"}
     return "http://127.0.0.1" + path.format(**known | values)
 
 
@@ -100,10 +129,12 @@ def test_every_role_gets_through_exactly_where_it_should(cup):
     wrong = []
     for method, path, short in routes_of(cup.app):
         audience = AUDIENCE[method, short]
-        query = "?kind=file" if audience == "contestants" else ""
+        query = "?kind=file&file=agent.py" if audience == "contestants" else ""
+        form = {"token": cup.tokens["cy"]} if path == "/sign-in" else None
         strangers = [] if audience == "anyone" else ["revoked", "ft_guessed"]
         for who in [*strangers, None, "cy", "ada", *ADMINS]:
-            status = cup.request(method, address(path, **values) + query, who).status_code
+            where = address(path, **values) + query
+            status = cup.request(method, where, who, data=form).status_code
             if (status not in (401, 403, 404)) != (who in ALLOWED[audience]):
                 wrong.append((method, short, who, status))
     assert wrong == []
@@ -125,25 +156,35 @@ def test_no_route_tells_anything_of_a_hidden_phase_until_it_is_revealed(cup, tmp
     [trial, *_] = cup.ask("GET", "leagues/trial/matches")["matches"]
     hidden = {"cup-final": final["id"], "trial": trial["id"]}
     seed = cup.ask("GET", "leagues/cup-final")["seed"]
+    name = f"mine/{SECRET}"
 
     def leaks(who):
         found = set()
         for method, path, short in routes_of(cup.app):
-            for league, match in hidden.items() if method == "GET" else ():
-                where = address(path, league=league, match=match, phase="final")
-                reply = cup.request(method, where, who)
+            files = FILES.split() if "{file}" in path else [None]
+            for (league, match), file in product(hidden.items(), files) if method == "GET" else ():
+                values = {"league": league, "match": match, "file": file, "game": name}
+                query = {"agent": "idle" if league == "trial" else "red #1"}
+                where = address(path, **values, phase="final")
+                reply = cup.request(method, where, who, params=query if "entrant" in path else None)
                 is_packed = reply.headers.get("content-type") == "application/gzip"
                 text = gzip.decompress(reply.content).decode() if is_packed else reply.text
-                if SECRET in text or seed in text or ("{match}" in path and reply.is_success):
+                is_its_own = "{match}" in path or "{game}" in path  # and a refusal may echo a name
+                tells = seed in text or (SECRET in text and "{game}" not in path)
+                if tells or (is_its_own and reply.is_success):
                     found.add(short)
-        if cup.request("POST", "practice", who, json={"game": f"mine/{SECRET}"}).is_success:
-            found.add("/practice")
+        for path, short in (("/api/v1/practice", "/practice"), ("/keyboard/start", "keyboard")):
+            if cup.request("POST", address(path), who, json={"game": name}).is_success:
+                found.add(short)
         return found
 
     assert [leaks(who) for who in (None, "ada", "cy")] == [set()] * 3
     assert cup.wins("final") == {"red #1": 1}
     cup.request("POST", "competitions/cup/phases/final/reveal").raise_for_status()
     assert leaks("ada") == leaks("admin") > {"/games", "/practice", "/matches/{match}/logs"}
+    pages = ["/games", "/pictures/{game}", "/matches/{match}/frames"]
+    pages += [f"/leagues/{{league}}/{each}" for each in ("entrant", "compare", "files/{file}")]
+    assert leaks(None) > {"keyboard", *(f"site {page}" for page in pages)}
 
 
 def test_a_token_is_stored_only_as_its_hash_and_a_new_one_revokes_it(cup, home):

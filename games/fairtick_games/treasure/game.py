@@ -70,6 +70,7 @@ class TreasureGame(Game):
     action_names = tuple(action.name for action in Action)
     state_type = TreasureState
     pace = 3
+    turn_based = True
 
     def __init__(self, rules: Chart, name: str = "") -> None:
         self.rules = rules

@@ -163,6 +163,8 @@ def _suitable(
         return ("floor",)
     if asked in TURNING and kind.static:
         asked = "circle"
+    if asked == "waves" and not is_scenery and kind.behaviour == Behaviour.DRIFT:
+        asked = "drop"
     if asked and asked != "hero":
         return _KIN.get(asked, (asked,))
     if is_scenery and look.scale > 0.9:

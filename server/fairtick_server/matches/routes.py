@@ -32,7 +32,7 @@ class MatchQuery(MatchFilter):
     run: RunNumber = None
 
 
-def _released(database: Database, match: int, asker: Asker, attempt: Attempt = None) -> Kept:
+def released(database: Database, match: int, asker: Asker, attempt: Attempt = None) -> Kept:
     kept = queries.get_kept(database, match, attempt)
     run = get_run(database, kept.run_id)
     check_visible(database, run, asker)
@@ -41,7 +41,7 @@ def _released(database: Database, match: int, asker: Asker, attempt: Attempt = N
     return kept
 
 
-Released = Annotated[Kept, Depends(_released)]
+Released = Annotated[Kept, Depends(released)]
 
 
 @router.get("/leagues/{league}/matches")

@@ -25,12 +25,12 @@ class Lobby:
     def make_room(self) -> None:
         """Close idle matches and, if need be, one that is over. Raises `BusyError` if full."""
         for live in [each for each in self._last_used if self._is_idle(each)]:
-            self._close(live)
+            self.close(live)
         if len(self._last_used) >= MAX_OPEN_MATCHES:
             over = next((each for each in self._last_used if each.match.over), None)
             if over is None:
                 raise BusyError(f"{MAX_OPEN_MATCHES} practice matches are open; try again later.")
-            self._close(over)
+            self.close(over)
 
     def open(self, game: Game, clock: ClockRules | None) -> LiveMatch:
         self.make_room()
@@ -44,7 +44,7 @@ class Lobby:
         if seat is None:
             return None
         if self._is_idle(seat[0]):
-            self._close(seat[0])
+            self.close(seat[0])
             return None
         self._last_used[seat[0]] = self._now()
         return seat
@@ -52,7 +52,7 @@ class Lobby:
     def _is_idle(self, live: LiveMatch) -> bool:
         return self._now() - self._last_used[live] > IDLE_SECONDS
 
-    def _close(self, live: LiveMatch) -> None:
+    def close(self, live: LiveMatch) -> None:
         live.abandon("expired")  # answers a seat that still waits for the other
         del self._last_used[live]
         for token in live.tokens:

@@ -1,6 +1,7 @@
 """A stored run's single-player results, read straight into grids."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -22,11 +23,18 @@ from fairtick_server.storage.tables import (
 _ROWS_AT_ONCE = 10_000
 
 
-def read_grids(connection: Connection, run_id: int) -> tuple[dict[str, Grid], list[str]]:
-    """The results by game, and the names of the grids' columns. Give it a `snapshot`."""
+def read_grids(
+    connection: Connection, run_id: int, only: Sequence[str] = ()
+) -> tuple[dict[str, Grid], list[str]]:
+    """The results by game, and the names of the grids' columns. Give it a `snapshot`.
+
+    With `only`, no other entrant's results are read.
+    """
     ranked = select(entrants.c.name, entrants.c.id).where(
         entrants.c.run_id == run_id, entrants.c.ranked
     )
+    if only:
+        ranked = ranked.where(entrants.c.name.in_(only))
     entrant_ids = dict(sorted(map(tuple, connection.execute(ranked))))
     columns = {entrant_id: column for column, entrant_id in enumerate(entrant_ids.values())}
     stored = connection.scalar(select(runs.c.weights).where(runs.c.id == run_id))
@@ -42,7 +50,7 @@ def read_grids(connection: Connection, run_id: int) -> tuple[dict[str, Grid], li
         objectives[game] = [Objective(*each) for each in named] if len(named or ()) > 1 else []
     grids = {}
     for game, numbers in games.items():
-        table = _read(connection, numbers, columns, weights, len(objectives[game]))
+        table = _read(connection, numbers, columns, weights, len(objectives[game]), bool(only))
         grids[game] = grid_of(table, len(columns), objectives[game], weights or [()])
     return grids, list(entrant_ids)
 
@@ -53,6 +61,7 @@ def _read(
     columns: dict[int, int],
     weights: list[Weights],
     objective_count: int,
+    are_few: bool,
 ) -> Floats:
     """One game's results, as `grid_of` takes them."""
 
@@ -61,6 +70,8 @@ def _read(
         return weights.index(tuple(json.loads(text)))
 
     query = _query(list(level_numbers), bool(weights), bool(objective_count))
+    if are_few:
+        query = query.where(result_seats.c.entrant_id.in_(columns))
     parts = [np.zeros((9 + objective_count, 0))]
     for rows in connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)).partitions():
         level_ids, repeats, entrant_ids, *rest = zip(*rows, strict=True)

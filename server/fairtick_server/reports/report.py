@@ -7,15 +7,15 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from fairtick.replay import Replay
-from fairtick.results import HeadToHead
 from fairtick_games import RULES_VERSION
 from fairtick_server.leagues.runs import StoredRun, record_of
-from fairtick_server.matches.pages import MatchFilter, all_matches, match_page
+from fairtick_server.matches.pages import MatchFilter, match_page
 from fairtick_server.matches.queries import get_kept
 from fairtick_server.rankings.dominance import dominance_of
-from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of, stored_grids
+from fairtick_server.rankings.leaderboard import leaderboard_of, stored_grids
 from fairtick_server.reports import formats, plots, vector_plots, vector_tables
 from fairtick_server.reports.cross_table import cross_table
+from fairtick_server.reports.records import records_of
 from fairtick_server.reports.tables import comparisons_table, games_table, standings_table
 
 
@@ -29,20 +29,7 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
         return written[-1]
 
     board = leaderboard_of(database, run)
-    unused = set() if run.opponents else set(HeadToHead.model_fields)
-    records = {
-        "standings": (row.model_dump(exclude=unused) for row in board.standings),
-        "games": (
-            {"game": table.game, **row.model_dump(exclude=unused)}
-            for table in board.games
-            for row in table.rows
-        ),
-        "matches": (
-            {**match.model_dump(exclude={"seats"}), "seat": index, **seat.model_dump()}
-            for match in all_matches(database, run.id)
-            for index, seat in enumerate(match.seats)
-        ),
-    }
+    records = records_of(database, run, board)
     tables = {"standings": standings_table(board), "games": games_table(board)}
     figures = [
         ("wins", "Wins in each game", plots.wins_plot(board)),
@@ -50,10 +37,8 @@ def write_report(database: Engine, run: StoredRun, folder: Path) -> list[Path]:
     ]
 
     if run.opponents:
-        records["cross-table"] = (pair.model_dump() for pair in board.cross_table)
         tables["cross-table"] = cross_table(board)
     else:
-        records["comparisons"] = (pair.model_dump() for pair in comparisons_of(database, run))
         tables["comparisons"] = comparisons_table(board)
     if any(row.rating for row in board.standings):
         figures.append(("ratings", "Ratings with their intervals", plots.ratings_plot(board)))

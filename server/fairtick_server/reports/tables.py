@@ -26,8 +26,8 @@ def standings_table(board: Leaderboard) -> Table:
             _points(row),
             f"{row.wins}/{row.matches}",
             _win_rate(row),
-            _spans(range(row.rank_interval[0], row.rank_interval[1] + 1)),
-            _spans(ranks[rival] for rival in row.tied_with),
+            spans(range(row.rank_interval[0], row.rank_interval[1] + 1)),
+            spans(ranks[rival] for rival in row.tied_with),
         ]
         for row in board.standings
     ]
@@ -164,7 +164,7 @@ def _sign_test(test: SignTest) -> list[str]:
     return [f"{test.first}:{test.second}", f"{test.p_value:.2g}"]
 
 
-def _spans(ranks: Iterable[int]) -> str:
+def spans(ranks: Iterable[int]) -> str:
     """Like `1-3, 5`."""
     spans: list[list[int]] = []
     for rank in sorted(set(ranks)):

@@ -1,0 +1,83 @@
+"""A match's page, and what its viewer loads."""
+
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from typing import Any
+
+from anyio import to_thread
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic_core import to_json
+
+from fairtick.replay import Replay, ReplayError
+from fairtick_games import GameError
+from fairtick_server.competitions.secrecy import public_games
+from fairtick_server.dependencies import Asker, Database
+from fairtick_server.errors import ForbiddenError, WithheldError
+from fairtick_server.leagues.runs import get_run
+from fairtick_server.matches import routes as api
+from fairtick_server.matches.queries import get_kept
+from fairtick_server.matches.routes import Released
+from fairtick_server.site.frames import Film
+from fairtick_server.site.routing import page_router
+from fairtick_server.site.templating import render
+
+router = page_router()
+router.get("/matches/{match}/replay")(api.get_replay)
+router.get("/matches/{match}/figures")(api.get_figures)
+
+_SLICE_SECONDS = 0.02
+
+
+@router.get("/matches/{match}")
+def match_page(request: Request, database: Database, match: int, asker: Asker) -> Response:
+    result = api.get_match(database, match, asker)
+    replay, logs = None, None
+    with suppress(WithheldError, ForbiddenError):  # the page then says what it leaves out
+        kept = api.released(database, match, asker)
+        replay = Replay.from_bytes(kept.replay)
+        logs = api.get_logs(asker, database, match, kept)
+    run = get_run(database, get_kept(database, match).run_id)
+    return render(
+        request,
+        "match",
+        match=result,
+        run=run,
+        replay=replay,
+        logs=logs,
+        is_playable=result.game in public_games(database),
+    )
+
+
+@router.get("/matches/{match}/frames")
+async def frames(request: Request, kept: Released) -> Response:
+    """A line of JSON for each state. Viewers take turns on one thread, a slice at a time."""
+    lines = (to_json(frame, inf_nan_mode="null") + b"\n" for frame in _frames(kept.replay))
+
+    async def slices() -> AsyncIterator[bytes]:
+        while part := await to_thread.run_sync(_slice, lines, limiter=request.app.state.drawing):
+            yield part
+
+    headers = {"X-Accel-Buffering": "no"}  # or nginx would hold the first frames back
+    return StreamingResponse(slices(), headers=headers, media_type="application/x-ndjson")
+
+
+def _frames(packed: bytes) -> Iterator[dict[str, Any]]:
+    try:
+        states = Replay.from_bytes(packed).states()
+        first = next(states)
+        film = Film(first.game)
+        yield film.opening(first)
+        yield from map(film.frame, states)
+    except (ReplayError, GameError) as error:
+        yield {"error": str(error)}
+
+
+def _slice(lines: Iterator[bytes]) -> bytes:
+    part, deadline = [], time.perf_counter() + _SLICE_SECONDS
+    for line in lines:
+        part.append(line)
+        if time.perf_counter() > deadline:
+            break
+    return b"".join(part)

@@ -57,6 +57,7 @@ def unplayed_matches(database: Engine, run_id: int) -> list[Unplayed]:
         .select_from(matches.join(seats).outerjoin(results))
         .where(matches.c.run_id == run_id, results.c.match_id.is_(None))
         .order_by(matches.c.id, seats.c.seat)
+        .execution_options(yield_per=10_000)
     )
     with database.connect() as connection:
         rows = groupby(connection.execute(query), attrgetter("id", "level_id", "repeat", "weights"))

@@ -1,10 +1,12 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.grids import Result, grids_of
 
+from fairtick_server.rankings.gvgai import places
 from fairtick_server.rankings.standings import rank as rank_grids
 
 
@@ -107,3 +109,12 @@ def test_a_handful_of_plays_claims_nothing():
         ((1, 2), ["b"]),
         ((1, 2), ["a"]),
     ]
+
+
+@pytest.mark.parametrize("criteria", [1, 3, 40])
+def test_places_count_those_ahead_however_many_criteria_there_are(criteria):
+    # Mostly level, so that the last criteria decide too.
+    values = np.random.default_rng(0).random((criteria, 5, 30)) < 1.5 / (criteria + 2)
+    samples = values.transpose(1, 2, 0).tolist()
+    expected = [[1 + sum(rival > own for rival in field) for own in field] for field in samples]
+    assert places(list(values.astype(float))).tolist() == expected

@@ -23,15 +23,28 @@ def places(criteria: Sequence[NDArray[Any]]) -> Integers:
 
     Entrants that are level share a place, and the next places are skipped.
     """
-    order = np.lexsort([-criterion for criterion in reversed(criteria)])
-    behind_previous = np.zeros(order.shape, dtype=bool)
+    # Each criterion is a digit of one key: several plain sorts are quicker than one `lexsort`.
+    key, bound = np.zeros(criteria[0].shape, np.int64), 1
+    entrants = key.shape[-1]
     for criterion in criteria:
-        ordered = np.take_along_axis(criterion, order, axis=-1)
-        behind_previous[..., 1:] |= ordered[..., 1:] != ordered[..., :-1]
-    ahead = np.maximum.accumulate(behind_previous * np.arange(order.shape[-1]), axis=-1)
-    result = np.empty(order.shape, dtype=np.int64)
-    np.put_along_axis(result, order, ahead + 1, axis=-1)
-    return result
+        if bound * entrants >= 2**63:
+            key, bound = _count_lower(key), entrants
+        if (criterion != criterion[..., :1]).any():
+            key, bound = key * entrants + _count_lower(-criterion), bound * entrants
+    return _count_lower(key) + 1
+
+
+def _count_lower(values: NDArray[Any]) -> Integers:
+    """For each value, how many along the last axis are lower."""
+    width = values.shape[-1]
+    order = values.reshape(-1, width).argsort()
+    order += np.arange(0, values.size, width)[:, None]
+    ordered = values.take(order)
+    lower = np.zeros(order.shape, np.int64)
+    lower[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) * np.arange(1, width)
+    counts = np.empty(values.size, np.int64)
+    counts[order] = np.maximum.accumulate(lower, axis=1)
+    return counts.reshape(values.shape)
 
 
 def game_places(grid: Grid, counts: Floats) -> Integers:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Select, Text, cast, select
+from sqlalchemy import Connection, Integer, Select, Text, cast, select, type_coerce
 
 from fairtick_games import Objective
 from fairtick_server.rankings.grid import Floats, Grid, Weights, grid_of
@@ -20,7 +20,7 @@ from fairtick_server.storage.tables import (
     runs,
 )
 
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 1000
 
 
 def read_grids(
@@ -91,9 +91,12 @@ def _read(
 
 def _query(level_ids: list[int], with_weights: bool, with_values: bool) -> Select[Any]:
     seat = result_seats.c
+    # As numbers, which SQLAlchemy passes on as they come.
+    won = type_coerce(seat.outcome == "win", Integer)
+    forfeited = type_coerce(seat.ending != "finished", Integer)
     query: Select[Any] = (
-        select(seat.level_id, seat.repeat, seat.entrant_id, seat.outcome == "win", seat.score)
-        .add_columns(seat.ticks, seat.ending != "finished", seat.late_moves)
+        select(seat.level_id, seat.repeat, seat.entrant_id, won, seat.score)
+        .add_columns(seat.ticks, forfeited, seat.late_moves)
         .where(seat.level_id.in_(level_ids))
     )
     if with_weights:

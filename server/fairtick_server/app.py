@@ -1,5 +1,6 @@
 """The main server: the API, the site, practice, the league runner and the competitions' host."""
 
+import gc
 import signal
 import socket
 import sys
@@ -97,6 +98,7 @@ def serve(
     )
     # Uvicorn raises the signal again once it has stopped, which by default skips all cleaning up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    gc.freeze()  # or each full collection walks every library, in the middle of some request
     with publishing(url):
         announce(url)
         uvicorn.Server(config).run([listener])

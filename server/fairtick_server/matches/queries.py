@@ -1,6 +1,7 @@
 """Reading results, replays and logs."""
 
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Engine, FromClause, select
@@ -78,8 +79,10 @@ def attempt_results(database: Engine, wanted: ColumnElement[bool]) -> dict[int, 
         .order_by(matches.c.id, attempts.c.id, attempt_seats.c.seat)
     )
     with database.connect() as connection:
-        groups = groupby(connection.execute(query).mappings(), lambda row: row["attempt_id"])
-        by_attempt = {attempt_id: list(rows) for attempt_id, rows in groups}
+        found = connection.execute(query)
+        names = list(found.keys())  # plain dictionaries unpack far quicker than rows' mappings
+        plain = [dict(zip(names, row, strict=True)) for row in found.all()]
+    by_attempt = {key: list(rows) for key, rows in groupby(plain, itemgetter("attempt_id"))}
     return {
         attempt_id: MatchResult(**rows[0], seats=[SeatResult(**row) for row in rows])
         for attempt_id, rows in by_attempt.items()

@@ -13,6 +13,9 @@ from fairtick_server.rankings.computing import Computed, compute, compute_apart
 
 MOST_MATCHES_ALWAYS_CURRENT = 2000
 MOST_SECONDS_BEHIND = 300
+_MOST_MATCHES_IN_PROCESS = 50_000  # beyond this, starting a process is the lesser cost
+_NICENESS = 5  # matches come first
+_RETRY_SECONDS = 10
 _MOST_RUNS = 64
 _MOST_BYTES = 64_000_000
 
@@ -26,51 +29,51 @@ class _Entry:
     rests_until: float = 0
     busy: threading.Lock = field(default_factory=threading.Lock)
 
-    def current(self, run: StoredRun) -> Computed | None:
-        """Results only go with a new revision, so these pairs only ever rise."""
-        kept = self.computed
-        return kept if kept and (kept.revision, kept.played) >= (run.revision, run.played) else None
+    def ready(self, run: StoredRun) -> Computed | None:
+        """What is kept, if it will do."""
+        kept, is_recent = self.computed, time.monotonic() < self.computed_at + MOST_SECONDS_BEHIND
+        return kept if kept and (kept.covers(run) or (is_recent and _may_lag(run))) else None
 
-    def keep(self, computed: Computed, started_at: float) -> Computed:
+    def renew(self, database: Engine, run: StoredRun, *, is_awaited: bool) -> Computed:
+        """Whoever calls this holds `busy`."""
+        started_at = time.monotonic()
+        if is_awaited and run.planned <= _MOST_MATCHES_IN_PROCESS:
+            computed = compute(database, run.id)
+        else:
+            computed = compute_apart(database, run.id, 0 if is_awaited else _NICENESS)
         self.computed, self.computed_at = computed, time.monotonic()
         # However many are watching, ranking a run takes a third of a core at most.
         self.rests_until = self.computed_at + 2 * (self.computed_at - started_at)
         return computed
+
+    def renew_soon(self, database: Engine, run: StoredRun) -> None:
+        def renew() -> None:
+            try:
+                self.renew(database, run, is_awaited=False)
+            except Exception as error:
+                logger.warning("The leaderboard of %s was not refreshed: %s", run.league, error)
+                self.rests_until = time.monotonic() + _RETRY_SECONDS
+            finally:
+                self.busy.release()
+
+        if time.monotonic() > self.rests_until and self.busy.acquire(blocking=False):
+            threading.Thread(target=renew, daemon=True).start()
 
 
 class Cache:
     def __init__(self) -> None:
         self._entries: OrderedDict[tuple[Engine, int], _Entry] = OrderedDict()
         self._changing = threading.Lock()
-        self._refreshing = threading.Lock()
 
     def get(self, database: Engine, run: StoredRun) -> Computed:
         """Up to date with `run`, unless that is large and being played: then it may lag."""
         entry = self._entry(database, run.id)
-        if current := entry.current(run):
-            return current
-        is_recent = time.monotonic() < entry.computed_at + MOST_SECONDS_BEHIND
-        if entry.computed and is_recent and _may_lag(run):
-            if time.monotonic() > entry.rests_until and self._refreshing.acquire(blocking=False):
-                arguments = (entry, database, run)
-                threading.Thread(target=self._refresh, args=arguments, daemon=True).start()
-            return entry.computed
+        if ready := entry.ready(run):
+            if not ready.covers(run):
+                entry.renew_soon(database, run)
+            return ready
         with entry.busy:
-            started_at = time.monotonic()
-            return entry.current(run) or entry.keep(compute(database, run.id), started_at)
-
-    def _refresh(self, entry: _Entry, database: Engine, run: StoredRun) -> None:
-        started_at = time.monotonic()
-        try:
-            computed = compute_apart(database, run.id)
-            with entry.busy:
-                if entry.computed_at < started_at:  # or a viewer who could not wait has a newer one
-                    entry.keep(computed, started_at)
-        except Exception as error:
-            logger.warning("The leaderboard of %s was not refreshed: %s", run.league, error)
-            entry.rests_until = time.monotonic() + 10
-        finally:
-            self._refreshing.release()
+            return entry.ready(run) or entry.renew(database, run, is_awaited=True)
 
     def _entry(self, database: Engine, run_id: int) -> _Entry:
         with self._changing:

@@ -15,6 +15,7 @@ from sqlalchemy import Engine, select
 
 from fairtick.errors import FairtickError
 from fairtick.results import Leaderboard, Run
+from fairtick_server.leagues.runs import StoredRun
 from fairtick_server.rankings import head_to_head
 from fairtick_server.rankings.pairs import Pairs
 from fairtick_server.rankings.reading import read_grids
@@ -23,7 +24,7 @@ from fairtick_server.rankings.standings import Ranking, rank
 from fairtick_server.storage.database import connect_database, snapshot
 from fairtick_server.storage.tables import runs
 
-_NICENESS = 10  # matches come first
+_ONE_PROCESS = threading.Lock()  # at a time, which bounds the memory
 _MOST_SECONDS = 3600
 _TABLES: dict[str, TypeAdapter[Any]] = {
     name: TypeAdapter(field.rebuild_annotation())
@@ -47,6 +48,10 @@ class Computed:
     def size(self) -> int:
         """In bytes."""
         return sum(map(len, self.tables.values())) + (self.pairs.size if self.pairs else 0)
+
+    def covers(self, run: StoredRun) -> bool:
+        # A result is removed only with a new revision, so these pairs only ever rise.
+        return (self.revision, self.played) >= (run.revision, run.played)
 
     def json(self, run: Run, *, without: tuple[str, ...] = ()) -> list[bytes]:
         """The parts of the leaderboard's JSON, with the named tables left empty."""
@@ -77,13 +82,14 @@ def compute(database: Engine, run_id: int) -> Computed:
     return Computed(run.revision, run.played, run.planned, tables, solo.pairs)
 
 
-def compute_apart(database: Engine, run_id: int) -> Computed:
-    """In a thread it would hold up every request, which shares the interpreter's lock with it."""
+def compute_apart(database: Engine, run_id: int, niceness: int) -> Computed:
+    """In a thread it would slow every request, and the server would keep the memory it took."""
     url = database.url.render_as_string(hide_password=False)
     reader, writer = os.pipe()  # it ends when ours closes, so it never outlives us
-    with os.fdopen(reader) as lifeline, os.fdopen(writer, "w"):
+    program = f"from {__name__} import _serve; _serve({run_id}, {niceness})"
+    with _ONE_PROCESS, os.fdopen(reader) as lifeline, os.fdopen(writer, "w"):
         done = subprocess.run(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({run_id})"],
+            [sys.executable, "-P", "-c", program],
             env={**os.environ, "FAIRTICK_DATABASE_URL": url, "OPENBLAS_NUM_THREADS": "1"},
             stdin=lifeline,
             capture_output=True,
@@ -96,11 +102,11 @@ def compute_apart(database: Engine, run_id: int) -> Computed:
     return computed
 
 
-def _serve(run_id: int) -> None:
+def _serve(run_id: int, niceness: int) -> None:
     def end_with_parent() -> None:
         os.read(sys.stdin.fileno(), 1)
         os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
-    os.nice(_NICENESS)
+    os.nice(niceness)
     pickle.dump(compute(connect_database(), run_id), sys.stdout.buffer)

@@ -24,8 +24,8 @@ def places(criteria: Sequence[NDArray[Any]]) -> Integers:
     Entrants that are level share a place, and the next places are skipped.
     """
     # Each criterion is a digit of one key: several plain sorts are quicker than one `lexsort`.
+    entrants = criteria[0].shape[-1]
     key, bound = np.zeros(criteria[0].shape, np.int64), 1
-    entrants = key.shape[-1]
     for criterion in criteria:
         if bound * entrants >= 2**63:
             key, bound = _count_lower(key), entrants

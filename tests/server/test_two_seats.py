@@ -104,23 +104,27 @@ def test_the_referees_work_for_a_seat_is_not_on_the_other_seats_clock(tmp_path, 
     assert (nagger.late_ticks, prompt.late_ticks) == ([1], [])
 
 
-@pytest.mark.parametrize(("rivals_cpu", "stalls"), [(0.2, {}), (0.05, {1: 150})])
-def test_a_rivals_threads_are_no_stall_and_no_lateness(rivals_cpu, stalls):
-    match = Match(fairtick_games.load(DUEL), KEY, CLOCKS["gvgai"])
+@pytest.mark.parametrize(
+    ("rivals_cpu", "referees_cpu", "action", "stalls"),
+    [(0.2, 0, "UP", {}), (0.05, 0, "UP", {1: 150}), (0, 0.197, "NIL", {})],
+)
+def test_no_agent_can_make_a_stall(rivals_cpu, referees_cpu, action, stalls):
+    """The referee's timer is 200 ms late, and the second seat's move takes 210."""
+    match = Match(fairtick_games.load(DUEL), KEY, CLOCKS["standard"])
     for seat in (0, 1):
         match.submit(seat, "NIL")
-    used = 0.0
+    used = own = 0.0
 
     async def start_watch():
-        return StallWatch([lambda: used, lambda: 0.0], match, now=lambda: 0.0, own_cpu=lambda: 0.0)
+        return StallWatch([lambda: used, lambda: 0.0], match, now=lambda: 0.0, own_cpu=lambda: own)
 
     watch = asyncio.run(start_watch())
     match.start_clock(1, 0.0)
-    used = rivals_cpu
+    used, own = rivals_cpu, referees_cpu
     watch.look(0.2)
     match.submit(1, "UP", 0.21)
     seat = match.seats[1]
-    assert (seat.actions[1], seat.stalls, seat.excused_ticks) == ("UP", stalls, list(stalls))
+    assert (seat.actions[1], seat.stalls, seat.excused_ticks) == (action, stalls, list(stalls))
 
 
 @pytest.mark.parametrize("seat", [0, 1])

@@ -8,6 +8,7 @@ from fairtick_server.referee.match import Match
 
 BEAT_SECONDS = 0.002
 LEAST_STALL_SECONDS = 0.003  # a timer that is less late than this is the scheduler's routine
+_OVERDUE_SECONDS = BEAT_SECONDS + LEAST_STALL_SECONDS
 
 Seconds = Callable[[], float]
 
@@ -32,12 +33,12 @@ class StallWatch:
         self._now = now
         self._own_cpu = own_cpu
         self._seen_at = now()
-        self._used = self._cpu_by_seat()
+        self._used = self._cpu_used()
         self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
 
     def look(self, now: float) -> None:
         """Report a stall that has just ended. Call it before any verdict."""
-        if self._is_overdue(now):
+        if now - self._seen_at > _OVERDUE_SECONDS:
             self._sample(now)
 
     def stop(self) -> None:
@@ -47,22 +48,18 @@ class StallWatch:
         self._sample(self._now())
         self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
 
-    def _is_overdue(self, now: float) -> bool:
-        return now - self._seen_at > BEAT_SECONDS + LEAST_STALL_SECONDS
-
     def _sample(self, now: float) -> None:
-        used = self._cpu_by_seat()
-        if self._is_overdue(now):
-            gap = now - self._seen_at
-            idle = [gap - (after - before) for before, after in zip(self._used, used, strict=True)]
+        used = self._cpu_used()
+        own, *agents = (after - before for before, after in zip(self._used, used, strict=True))
+        # A timer that the referee's own work delayed is no evidence, since agents can make work.
+        if (waited := now - self._seen_at - own) > _OVERDUE_SECONDS:
             # Agents run side by side, so the host stood still only while the busiest did.
-            stall = min(idle) if min(idle) > BEAT_SECONDS else 0.0
-            for index, seconds in enumerate(idle):
-                if seconds > BEAT_SECONDS:
+            stall = waited - max(agents) if waited - max(agents) > BEAT_SECONDS else 0.0
+            for index, agent in enumerate(agents):
+                if waited - agent > BEAT_SECONDS:
                     self._match.note_stall(index, stall, now)
-                    self._match.note_hindrance(index, seconds - stall, now)
+                    self._match.note_hindrance(index, waited - agent - stall, now)
         self._seen_at, self._used = now, used
 
-    def _cpu_by_seat(self) -> list[float]:
-        own = self._own_cpu()
-        return [own + agent_cpu() for agent_cpu in self._agents_cpu]
+    def _cpu_used(self) -> list[float]:
+        return [self._own_cpu(), *(agent_cpu() for agent_cpu in self._agents_cpu)]

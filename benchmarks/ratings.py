@@ -3,8 +3,8 @@
     pip install choix
     python benchmarks/ratings.py
 
-choix finds strengths alone, by iterative Luce spectral ranking. Fairtick's fit also finds their intervals,
-and its whole leaderboard adds the ranks' intervals, a game's table and the cross table.
+choix finds strengths alone, by iterative Luce spectral ranking. Fairtick's fit also finds their
+intervals, and its leaderboard adds the ranks' intervals, a game's table and the cross table.
 """
 
 import time

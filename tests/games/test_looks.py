@@ -14,6 +14,8 @@ from fairtick_games.finder import sources_under
 from fairtick_games.forms import FORMS, polygons
 from fairtick_games.shapes import Gauge
 
+BUNDLED_GAMES = [*fairtick_games.find("arcade/*"), *fairtick_games.find("duel/*")]
+
 
 def write_game(folder, sprites, level, rules="avatar wall > stepBack", mapping="b > wall"):
     sections = {"SpriteSet": sprites, "InteractionSet": rules, "LevelMapping": mapping}
@@ -38,7 +40,7 @@ def assert_legible(game):
     assert sum(shape.form == "halo" for shape in state.shapes()) == game.players, game
 
 
-@pytest.mark.parametrize("source", fairtick_games.find("arcade/*"), ids=lambda each: each.name)
+@pytest.mark.parametrize("source", BUNDLED_GAMES, ids=lambda each: each.name)
 def test_the_types_of_a_bundled_game_differ_without_their_colours(source):
     assert_legible(source.load(4))
     assert forms_of(source.load(4))["wall"] == "brick"

@@ -2,12 +2,16 @@
 
 import resource
 
+from sqlalchemy import update
 from tests.containers import needs_containers
 from tests.hosting import Cup
 from tests.server.test_archives import saved
+from tests.support import fairtick
 
+from fairtick_server.backup.writing import back_up
 from fairtick_server.containers.engine import connect
 from fairtick_server.containers.images import inspect_image
+from fairtick_server.storage.tables import submissions
 
 pytestmark = needs_containers
 
@@ -29,6 +33,22 @@ def test_an_image_that_was_pruned_is_loaded_again(tmp_path):
         engine.api.remove_image(image_id)
         assert not inspect_image(engine, image_id)
         cup.catch_up(retry=True)
+        assert inspect_image(engine, image_id)
+        engine.api.remove_image(image_id)
+
+
+def test_a_restore_loads_the_submitted_images(tmp_path, monkeypatch):
+    cup = Cup(tmp_path)
+    cup.executor.broken = True
+    with connect() as engine:
+        cup.submit("ada", saved(engine), "image")
+        with cup.database.begin() as connection:  # this image could not pass a check
+            made_ready = update(submissions).values(status="ready").returning(submissions.c.agent)
+            image_id = connection.execute(made_ready).scalar_one()["target"]
+        back_up(tmp_path / "cup.zip")
+        engine.api.remove_image(image_id)
+        monkeypatch.setenv("FAIRTICK_HOME", str(tmp_path / "new"))
+        fairtick("restore", tmp_path / "cup.zip")
         assert inspect_image(engine, image_id)
         engine.api.remove_image(image_id)
 

@@ -229,10 +229,12 @@ def measure(home: Path, results: int) -> dict[str, float]:
         fetch(client, "matches")
         afresh, size, _ = fetch(client, "leaderboard")
         again = [fetch(client, "leaderboard")[0] for _ in range(40)]
+        page = [fetch(client, f"{server.url}/leagues/spring")[0] for _ in range(9)]
         figures = {
             "Leaderboard afresh, with intervals (s)": afresh / 1000,
             "Its size (MB)": size / 1e6,
             "Once computed, p95 (ms)": np.percentile(again, 95),
+            "The site's page of standings (ms)": np.median(page),
             "Slowest page of 100 matches (ms)": slowest_page(client, results),
             "A page of 1,000 (ms)": np.median(
                 [fetch(client, "matches", limit=1000, after=results // 2)[0] for _ in range(9)]
@@ -241,6 +243,7 @@ def measure(home: Path, results: int) -> dict[str, float]:
                 while_arriving(client, results), 95
             ),
         }
+        fetch(client, f"{server.url}/leagues/spring")  # for the memory that a new one takes
     database.dispose()
     return figures | {"Peak memory (MB)": max(memory)}
 

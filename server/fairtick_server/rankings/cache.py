@@ -17,7 +17,7 @@ _MOST_MATCHES_IN_PROCESS = 50_000  # beyond this, starting a process is the less
 _NICENESS = 5  # matches come first
 _RETRY_SECONDS = 10
 _MOST_RUNS = 64
-_MOST_BYTES = 64_000_000
+_MOST_BYTES = 128_000_000
 
 logger = logging.getLogger(__name__)
 

@@ -26,6 +26,7 @@ from fairtick_server.storage.tables import runs
 
 _ONE_PROCESS = threading.Lock()  # at a time, which bounds the memory
 _MOST_SECONDS = 3600
+_GROWTH_AS_OBJECTS = 3
 _TABLES: dict[str, TypeAdapter[Any]] = {
     name: TypeAdapter(field.rebuild_annotation())
     for name, field in Leaderboard.model_fields.items()
@@ -41,13 +42,17 @@ class Computed:
     played: int
     planned: int
     tables: dict[str, bytes]
-    """As JSON, which is ready to send, and a tenth the size of the objects."""
+    """As JSON, ready to send."""
+    pickled: bytes
+    """The entrants' rows again. As objects made from JSON, they would take twice the memory."""
     pairs: Pairs | None
 
     @property
     def size(self) -> int:
-        """In bytes."""
-        return sum(map(len, self.tables.values())) + (self.pairs.size if self.pairs else 0)
+        """In bytes, roughly."""
+        packed = sum(map(len, (self.pickled, *self.tables.values())))
+        objects = _GROWTH_AS_OBJECTS * packed if "_objects" in vars(self) else 0
+        return packed + objects + (self.pairs.size if self.pairs else 0)
 
     def covers(self, run: StoredRun) -> bool:
         # A result is removed only with a new revision, so these pairs only ever rise.
@@ -68,7 +73,9 @@ class Computed:
 
     @cached_property
     def _objects(self) -> dict[str, Any]:
-        return {name: _TABLES[name].validate_json(table) for name, table in self.tables.items()}
+        rows: dict[str, Any] = pickle.loads(self.pickled)
+        others = _TABLES.keys() - rows.keys()
+        return rows | {name: _TABLES[name].validate_json(self.tables[name]) for name in others}
 
 
 def compute(database: Engine, run_id: int) -> Computed:
@@ -78,8 +85,10 @@ def compute(database: Engine, run_id: int) -> Computed:
         grids, agents = ({}, []) if duels else read_grids(connection, run_id)
     solo = rank(grids, agents, run.ranking) if agents else Ranking([], [], [])
     ranking = head_to_head.rank(*duels) if duels else solo
+    del grids, duels  # so that what follows takes their memory, and no more
+    pickled = pickle.dumps({"standings": ranking.standings, "games": ranking.games})
     tables = {name: to_json(getattr(ranking, name, [])) for name in _TABLES}
-    return Computed(run.revision, run.played, run.planned, tables, solo.pairs)
+    return Computed(run.revision, run.played, run.planned, tables, pickled, solo.pairs)
 
 
 def compute_apart(database: Engine, run_id: int, niceness: int) -> Computed:

@@ -94,10 +94,10 @@ def paired_counts(
 ) -> tuple[Integers, Integers, Integers]:
     """For entrants i and j: plays that both have, that only i won, and in which i did better."""
     entrants = grids[0].played.shape[1]
-    shared, only_won, better = np.zeros((3, entrants, entrants), np.int32)
+    shared, only_won, better = np.zeros((3, entrants, entrants), np.int64)
     for grid in grids:
-        shared += (grid.played.T @ grid.played).astype(np.int32)
-        only_won += (grid.won.T @ (grid.played - grid.won)).astype(np.int32)
+        shared += (grid.played.T @ grid.played).astype(np.int64)
+        only_won += (grid.won.T @ (grid.played - grid.won)).astype(np.int64)
         places = methods.places_in_plays(ranking, grid)
         better += _times_ahead(np.where(grid.played == 1, places, np.nan))
     return shared, only_won, better
@@ -107,7 +107,7 @@ def _times_ahead(places: Integers | Floats) -> Integers:
     """In how many rows column i has a better place than column j. NaN counts neither way."""
     entrants = places.shape[1]
     narrow = places.astype(np.float32)
-    times = np.zeros((entrants, entrants), np.int32)
+    times = np.zeros((entrants, entrants), np.int64)
     # Adding in bytes is several times as quick, and 255 rows cannot overflow one.
     for start in range(0, len(narrow), 255):
         part = np.zeros(times.shape, np.uint8)

@@ -1,6 +1,7 @@
 """A match's page, and what its viewer loads."""
 
 import time
+import zlib
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from typing import Any
@@ -54,13 +55,15 @@ def match_page(request: Request, database: Database, match: int, asker: Asker) -
 async def frames(request: Request, kept: Released) -> Response:
     """A line of JSON for each state. Viewers take turns on one thread, a slice at a time."""
     lines = (to_json(frame, inf_nan_mode="null") + b"\n" for frame in _frames(kept.replay))
+    parts, headers = _slices(lines), {"X-Accel-Buffering": "no"}  # or nginx would hold them back
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        parts, headers["Content-Encoding"] = _gzipped(parts), "gzip"
 
-    async def slices() -> AsyncIterator[bytes]:
-        while part := await to_thread.run_sync(_slice, lines, limiter=request.app.state.drawing):
+    async def in_turns() -> AsyncIterator[bytes]:
+        while part := await to_thread.run_sync(next, parts, b"", limiter=request.app.state.drawing):
             yield part
 
-    headers = {"X-Accel-Buffering": "no"}  # or nginx would hold the first frames back
-    return StreamingResponse(slices(), headers=headers, media_type="application/x-ndjson")
+    return StreamingResponse(in_turns(), headers=headers, media_type="application/x-ndjson")
 
 
 def _frames(packed: bytes) -> Iterator[dict[str, Any]]:
@@ -74,10 +77,17 @@ def _frames(packed: bytes) -> Iterator[dict[str, Any]]:
         yield {"error": str(error)}
 
 
-def _slice(lines: Iterator[bytes]) -> bytes:
-    part, deadline = [], time.perf_counter() + _SLICE_SECONDS
-    for line in lines:
-        part.append(line)
-        if time.perf_counter() > deadline:
-            break
-    return b"".join(part)
+def _slices(lines: Iterator[bytes]) -> Iterator[bytes]:
+    for first in lines:
+        part, deadline = [first], time.perf_counter() + _SLICE_SECONDS
+        while time.perf_counter() < deadline and (line := next(lines, None)):
+            part.append(line)
+        yield b"".join(part)
+
+
+def _gzipped(parts: Iterator[bytes]) -> Iterator[bytes]:
+    """Each part can be unpacked as soon as it arrives."""
+    packer = zlib.compressobj(level=1, wbits=16 + zlib.MAX_WBITS)
+    for part in parts:
+        yield packer.compress(part) + packer.flush(zlib.Z_SYNC_FLUSH)
+    yield packer.flush()

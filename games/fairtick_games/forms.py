@@ -131,6 +131,8 @@ FIGURES: dict[str, list[Part]] = {
     "heart": [*_pair(_oval(OWN, 29, 35, 26)), _line(OWN, 9, 52, 50, 30, 91, 52, 50, 95)],
     "key": [_ring(OWN, 25, 11, x=25), _box(OWN, 44, 43, 98, 57), _box(OWN, 68, 50, 78, 74),
             _box(OWN, 87, 50, 98, 78)],
+    "lantern": [_ring(DIM, 15, 9, y=15), _line(OWN, 38, 22, 62, 22, 80, 38, 72, 96, 28, 96, 20, 38),
+                _line(INK, 31, 44, 69, 44, 64, 86, 36, 86)],
     "flask": [_oval(OWN, 50, 64, 34), _box(LIGHT, 38, 10, 62, 38), _box(WOOD, 34, 2, 66, 14)],
     "drop": [_oval(OWN, 50, 64, 33), _line(OWN, 50, 2, 79, 48, 21, 48), _oval(LIGHT, 38, 66, 8)],
     "apple": [*_pair(_oval(OWN, 38, 60, 32, 36)), _line(LEAF, 48, 28, 56, 6, 80, 4, 70, 22),

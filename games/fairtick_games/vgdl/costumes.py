@@ -26,7 +26,7 @@ _VOCABULARY = """
     grass     GREEN       pen meadow lawn
     ice       LIGHTBLUE   snow
     cracks    GRAY        crack thin ruin
-    paving    GRAY        pavement street road highway path
+    paving    GRAY        pavement street road highway path channel
     planks    BROWN       log ladder bridge
     door      GREEN       exit tunnel entrance
     flag      GREEN       goal finish
@@ -43,6 +43,7 @@ _VOCABULARY = """
     coin      GOLD        gold money
     heart     RED         health life
     key       GOLD
+    lantern   GOLD        lamp
     flask     PINK        potion
     drop      BLUE        pool sleet
     apple     RED         fruit food
@@ -69,7 +70,7 @@ _VOCABULARY = """
     chevron   YELLOW      boomerang gust wind
     blade     LIGHTGRAY   sword shovel pickaxe
     comet     YELLOW      bullet pellet
-    circle    WHITE       ball egg bubble crumb
+    circle    WHITE       ball egg bubble crumb pearl
 """
 _ROWS = [line.split() for line in _VOCABULARY.strip().splitlines()]
 _WORDS: dict[str, tuple[str, str | None]] = {
@@ -195,7 +196,7 @@ def _toned(rules: Definition, index: int, form: str, color: str) -> str:
     if form in (*_WALLS, "bars"):
         return _at_least(color, 75)
     if form in TILES and rules.types[index].static:
-        return mix(color, _SHADOW, 0.2 + 0.4 * _brightness(color) / 255)
+        return mix(color, _SHADOW, 0.28 + 0.36 * _brightness(color) / 255)
     return _at_least(color, _LEAST_BRIGHTNESS)
 
 

@@ -16,7 +16,7 @@ from fairtick_games.vgdl.costumes import dress, is_tile
 from fairtick_games.vgdl.definition import Definition
 from fairtick_games.vgdl.engine.layout import Population, Progress, Sprite
 
-SEAT_COLORS = ("#38bdf8", "#fb923c")
+_SEAT_COLORS = ("#fb923c", "#38bdf8")  # a lone player has the last
 _HEALTH, _EMPTY = "#4ade80", "#0b0d12"
 _SMALLEST_FIGURE = 0.45  # of a cell; a form is not recognised below it
 _BAR_HEIGHT = 0.13
@@ -116,7 +116,7 @@ class Painter:
             width, height = round(kind.width * scale, 3), round(kind.height * scale, 3)
             x = round(avatar.x / block + (kind.width - width) / 2, 3)
             y = round(avatar.y / block + (kind.height - height) / 2, 3)
-            return Shape(form, SEAT_COLORS[seat], x, y, width, height, angle)
+            return Shape(form, _SEAT_COLORS[seat - self._rules.players], x, y, width, height, angle)
 
         yield around("halo", 1.06)
         if kind.oriented and (avatar.facing_x or avatar.facing_y):

@@ -13,7 +13,7 @@ from fairtick_server.accounts.tokens import Caller
 from fairtick_server.competitions.secrecy import is_hidden_from
 from fairtick_server.dependencies import Asker, Database, NamedRun, RunNumber
 from fairtick_server.errors import NotFoundError
-from fairtick_server.leagues.runs import ACTIVE, StoredRun
+from fairtick_server.leagues.runs import ACTIVE, ENDED, StoredRun
 from fairtick_server.rankings.leaderboard import leaderboard_of
 from fairtick_server.site.templating import link, render
 
@@ -27,8 +27,11 @@ class League:
     """The run that the address named, which links then keep."""
 
     @property
-    def is_live(self) -> bool:
-        return self.run.status in ACTIVE or (self.run.grows and self.run.status != "paused")
+    def liveness(self) -> str | None:
+        """How often its pages should be fetched again, if at all."""
+        if self.run.status in ACTIVE:
+            return "often"
+        return "slowly" if self.run.grows or self.run.status not in ENDED else None
 
     @property
     def is_head_to_head(self) -> bool:

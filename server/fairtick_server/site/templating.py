@@ -67,7 +67,8 @@ def _percent(share: float | None) -> str:
 
 
 def _chance(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+    text = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _counted(count: int, one: str, several: str | None = None) -> str:

@@ -1,6 +1,6 @@
 // On every page: keeps live parts up to date, shows local times, and confirms what cannot be undone.
 
-const PAUSE_MS = { "": 2000, slowly: 10000 };
+const PAUSE_MS = { often: 2000, slowly: 10000 };
 const LOCAL_TIME = new Intl.DateTimeFormat("en-GB", {
   day: "numeric", month: "short", year: "numeric",
   hour: "2-digit", minute: "2-digit", timeZoneName: "short",

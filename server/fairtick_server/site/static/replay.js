@@ -50,8 +50,8 @@ class Viewer {
         if (board.frames.length) board.add(frame);
         else this.#open(frame);
       }
-      const seats = board.frames[0].scores.keys();
-      chart?.drawSteps([...seats].map((seat) => board.frames.map((at) => [at.tick, at.scores[seat]])));
+      const seats = board.frames[0].scores.keys(); // the last has the first colour
+      chart?.drawSteps([...seats].reverse().map((seat) => board.frames.map((at) => [at.tick, at.scores[seat]])));
       this.#show();
     }
     if (board.frames.length <= this.ticks) throw new Error("The replay was cut off. Reload the page.");

@@ -23,6 +23,7 @@ from tests.support import fairtick, serving, write_league
 from fairtick.replay import SeatResult
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
+from fairtick_server.leagues.runs import conclude
 from fairtick_server.matches.store import store_attempts, unplayed_matches
 from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.storage.database import open_database
@@ -93,6 +94,7 @@ def make_up_league(home: Path) -> None:
         seat = SeatResult(agent="", outcome=outcome, score=score, ending="finished", late_moves=0)
         records[match.id] = MatchRecord(chance.randrange(50, 600), [score], [seat], [""], b"")
     store_attempts(database, run_id, records)
+    conclude(database, run_id, revision=0)
     database.dispose()
 
 

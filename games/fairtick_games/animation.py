@@ -49,9 +49,7 @@ def write_gif(
         for each in moments
     )
     durations = [round(stride * tick_ms)] * (len(moments) - 1) + [_LAST_FRAME_MS]
-    next(frames).save(
-        path, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False
-    )
+    next(frames).save(path, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
 
 
 def _frame(game: Game, moment: _Moment, cell_pixels: int) -> Image.Image:

@@ -97,7 +97,7 @@ def test_the_standings_are_the_apis_and_the_address_sorts_and_filters_them(cup, 
         [str(row["rank"]), row["agent"], str(row["points"]), f"{row['wins']}/8"]
         for row in standings
     ]
-    assert page.tables[0][0][5:] == ["1", "none"]
+    assert page.tables[0][0][5:] == ["1", "nobody"]
     assert column(page, 1, table=1) == ["100%", "0%", "0%"]
 
     def names(**query):
@@ -161,6 +161,7 @@ def test_a_plot_has_each_front_and_says_which_way_is_better(cup, visitor, tmp_pa
     text = visitor.read("/leagues/spring/trade-offs").text
     assert "Moves (less is better) Treasure (more is better) diver: moves 3, treasure 2" in text
     assert "idle:" not in text
+    assert "Objectives: moves 3, treasure 2" in visitor.read("/matches/2").text
 
 
 def test_downloads_hold_every_row(cup, visitor, monkeypatch):

@@ -67,7 +67,7 @@ _VOCABULARY = """
     imp       RED         monster enemy alien
     skull     WHITE       zombie skeleton
     person    LIGHTORANGE citizen kid npc
-    chevron   YELLOW      boomerang gust wind
+    chevron   YELLOW      boomerang homing gust wind
     blade     LIGHTGRAY   sword shovel pickaxe
     comet     YELLOW      bullet pellet
     circle    WHITE       ball egg bubble crumb pearl

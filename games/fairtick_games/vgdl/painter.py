@@ -17,7 +17,7 @@ from fairtick_games.vgdl.definition import Definition
 from fairtick_games.vgdl.engine.layout import Population, Progress, Sprite
 
 _SEAT_COLORS = ("#fb923c", "#38bdf8")  # a lone player has the last
-_HEALTH, _EMPTY = "#4ade80", "#0b0d12"
+_HEALTH, _EMPTY = "#4ade80", "#3a4254"
 _SMALLEST_FIGURE = 0.45  # of a cell; a form is not recognised below it
 _BAR_HEIGHT = 0.13
 _PROGRESS = offset_of(Progress, "fixed_digest")

@@ -69,12 +69,14 @@ def own_seats(database: Engine, match_id: int, caller: Caller) -> set[int]:
         return set(connection.scalars(query))
 
 
-def public_games(database: Engine) -> dict[str, PublicLevels]:
-    """The catalogue, without the levels that are secret."""
+def public_games(database: Engine, prefix: str = "") -> dict[str, PublicLevels]:
+    """The catalogue without the levels that are secret; or, more quickly, some names of it."""
     with database.connect() as connection:
         secret = _secret_files(connection)
     public = {}
     for source in fairtick_games.catalogue():
+        if not source.name.startswith(prefix):
+            continue
         numbers = [
             level
             for level in source.levels

@@ -31,9 +31,9 @@ async def open_match(lobby: Lobby, database: Engine, wanted: PracticeRequest) ->
 
 def public_level(database: Engine, name: str, level: int | None) -> tuple[PublicLevels, int]:
     """By default, the game's first. A secret one is not found, like one that does not exist."""
-    public = public_games(database)
+    public = public_games(database, name)
     if name not in public:
-        raise NotFoundError(unknown_name("game", name, public))
+        raise NotFoundError(unknown_name("game", name, public_games(database)))
     levels = public[name].levels
     if level is not None and level not in levels:
         raise NotFoundError(f"{name} has the levels {levels}.")

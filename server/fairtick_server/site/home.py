@@ -33,7 +33,7 @@ def home(request: Request, database: Database, asker: Asker) -> Response:
         league=league,
         highlight=_highlight(database, league, asker) if league else None,
         competitions=list_competitions(database, asker),
-        games=list(public_games(database))[:_GAMES_SHOWN],
+        games=list(public_games(database, "arcade/"))[:_GAMES_SHOWN],
     )
 
 

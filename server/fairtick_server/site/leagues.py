@@ -24,6 +24,7 @@ router = page_router()
 
 _COLUMNS = ("points", "wins", "win_rate", "rating", "cooperation", "forfeits", "late_moves")
 _SMALL_FIELD = 16  # up to so many entrants, the heat map fits under the standings
+_MOST_SPANS = 3
 _CROSS_ROWS, _CROSS_COLUMNS = 40, 150
 
 
@@ -110,7 +111,11 @@ def _ties(league: League, rows: Sequence[Standing]) -> dict[str, str]:
 
     def text(row: Standing) -> str:
         tied = set(map(league.ranks.__getitem__, row.tied_with))
-        return spans(place for rank in tied for place in range(rank, rank + sharing[rank]))
+        places = spans(place for rank in tied for place in range(rank, rank + sharing[rank]))
+        if places.count(",") >= _MOST_SPANS:
+            return f"{len(row.tied_with):,} others"
+        word = "ranks" if len(row.tied_with) > 1 or row.rank in tied else "rank"
+        return f"{word} {places}".replace("-", "\N{EN DASH}") if places else "nobody"
 
     return {row.agent: text(row) for row in rows}
 

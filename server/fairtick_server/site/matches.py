@@ -12,7 +12,7 @@ from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
 from fairtick.replay import Replay, ReplayError
-from fairtick_games import GameError
+from fairtick_games import GameError, from_definition
 from fairtick_server.competitions.secrecy import public_games
 from fairtick_server.dependencies import Asker, Database
 from fairtick_server.errors import ForbiddenError, WithheldError
@@ -47,8 +47,17 @@ def match_page(request: Request, database: Database, match: int, asker: Asker) -
         run=run,
         replay=replay,
         logs=logs,
-        is_playable=result.game in public_games(database),
+        objectives=_objectives(replay) if replay else {},
+        is_playable=result.game in public_games(database, result.game),
     )
+
+
+def _objectives(replay: Replay) -> dict[str, float]:
+    """Only where one player has several: otherwise they are the scores."""
+    if len(replay.objectives) == len(replay.seats):
+        return {}
+    named = from_definition(replay.definition).objectives
+    return {each.name: value for each, value in zip(named, replay.objectives, strict=True)}
 
 
 @router.get("/matches/{match}/frames")

@@ -33,7 +33,7 @@ export class Board {
     this.add(opening);
     this.root.querySelector(".key")?.replaceChildren(
       ...opening.key.map(([name, stamp]) =>
-        element("li", {}, this.#picture(stamp, KEY_PIXELS, KEY_PIXELS, 0), name),
+        element("li", {}, this.#picture(stamp, KEY_PIXELS, KEY_PIXELS, 0), breakable(name)),
       ),
     );
     this.show(0);
@@ -115,6 +115,10 @@ export class Board {
     }
     return picture;
   }
+}
+
+function breakable(name) {
+  return element("span", {}, ...name.split(/(?=[A-Z_])/).flatMap((word) => [word, element("wbr")]));
 }
 
 function gauge([name, value, max]) {

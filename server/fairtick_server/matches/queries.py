@@ -4,7 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, FromClause, select
+from sqlalchemy import ColumnElement, Engine, FromClause, Integer, bindparam, select
 
 from fairtick.replay import Replay, SeatResult
 from fairtick.results import MatchResult, MoveTimes
@@ -90,7 +90,9 @@ def attempt_results(database: Engine, wanted: ColumnElement[bool]) -> dict[int, 
 
 
 def results_of(database: Engine, match_ids: list[int]) -> list[MatchResult]:
-    counting = select(results.c.attempt_id).where(results.c.match_id.in_(match_ids))
+    # Written into the statement: Postgres's driver is slow with a thousand parameters.
+    ids = bindparam("ids", match_ids, Integer, expanding=True, literal_execute=True)
+    counting = select(results.c.attempt_id).where(results.c.match_id.in_(ids))
     return list(attempt_results(database, attempts.c.id.in_(counting)).values())
 
 

@@ -7,13 +7,13 @@ import sys
 import threading
 from dataclasses import dataclass
 from functools import cached_property
+from tempfile import TemporaryFile
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 from sqlalchemy import Engine, select
 
-from fairtick.errors import FairtickError
 from fairtick.results import Leaderboard, Run
 from fairtick_server.leagues.runs import StoredRun
 from fairtick_server.rankings import head_to_head
@@ -21,7 +21,7 @@ from fairtick_server.rankings.pairs import Pairs
 from fairtick_server.rankings.reading import read_grids
 from fairtick_server.rankings.reading_duels import read_duels
 from fairtick_server.rankings.standings import Ranking, rank
-from fairtick_server.storage.database import connect_database, snapshot
+from fairtick_server.storage.database import StorageError, connect_database, snapshot
 from fairtick_server.storage.tables import runs
 
 _ONE_PROCESS = threading.Lock()  # at a time, which bounds the memory
@@ -94,20 +94,27 @@ def compute(database: Engine, run_id: int) -> Computed:
 def compute_apart(database: Engine, run_id: int, niceness: int) -> Computed:
     """In a thread it would slow every request, and the server would keep the memory it took."""
     url = database.url.render_as_string(hide_password=False)
-    reader, writer = os.pipe()  # it ends when ours closes, so it never outlives us
     program = f"from {__name__} import _serve; _serve({run_id}, {niceness})"
-    with _ONE_PROCESS, os.fdopen(reader) as lifeline, os.fdopen(writer, "w"):
+    reader, writer = os.pipe()  # it ends when ours closes, so it never outlives us
+    with (
+        os.fdopen(reader) as lifeline,
+        os.fdopen(writer, "w"),
+        _ONE_PROCESS,
+        TemporaryFile() as output,  # not a pipe: its memory is free before we need ours
+    ):
         done = subprocess.run(
             [sys.executable, "-P", "-c", program],
             env={**os.environ, "FAIRTICK_DATABASE_URL": url, "OPENBLAS_NUM_THREADS": "1"},
             stdin=lifeline,
-            capture_output=True,
+            stdout=output,
+            stderr=subprocess.PIPE,
             timeout=_MOST_SECONDS,
         )
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise FairtickError(f"Ranking ended with code {done.returncode}. {cause}")
-    computed: Computed = pickle.loads(done.stdout)
+        if done.returncode:
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise StorageError(f"Ranking the run ended with code {done.returncode}. {cause}")
+        output.seek(0)
+        computed: Computed = pickle.load(output)
     return computed
 
 

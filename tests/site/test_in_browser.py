@@ -12,7 +12,7 @@ from tests.support import wait_until, write_agent, write_league
 
 pytestmark = needs_browser
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 240_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -13,7 +13,11 @@ Level = Annotated[int, typer.Option(min=0, help="The game's level.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, max=1024, help="Cores to play on, one for each seat; by default, all."),
+    typer.Option(
+        min=1,
+        max=1024,
+        help="Cores to play on, one for each seat; by default all, but `serve` keeps one.",
+    ),
 ]
 Cluster = Annotated[
     str | None,

@@ -39,4 +39,4 @@ def serve_page(
     def announce(url: str) -> None:
         say(f"Serving {url}{path}\nThe admin token is in {token_path()}\nCtrl-C stops the server.")
 
-    app.serve(host, port, workers or available_cores(), announce, cluster)
+    app.serve(host, port, workers or max(available_cores() - 1, 1), announce, cluster)

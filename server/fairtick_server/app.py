@@ -50,6 +50,7 @@ def create_app(workers: int, cluster: str | None = None) -> FastAPI:
         runner.name, host.name = "league runner", "competitions' host"
         app.state.threads = [runner, host]
         runner.start()
+        venue.make_way()  # after the runner, whose workers may use every core
         host.start()
         yield
         stop.set()

@@ -1,5 +1,6 @@
 """Where matches are played: on this machine's cores, or on a cluster's."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
@@ -63,6 +64,17 @@ class Venue:
             from fairtick_server.cluster.connecting import check_address
 
             check_address(self.cluster)
+
+    def make_way(self) -> None:
+        """Keep this thread, and all that it starts, to the cores that matches do not need.
+
+        Or a burst of requests would hold up an agent just as its move is due.
+        """
+        if self.cluster is not None or not hasattr(os, "sched_setaffinity"):
+            return
+        # The lowest, since contained matches take the highest.
+        if spare := sorted(os.sched_getaffinity(0))[: -self.workers]:
+            os.sched_setaffinity(0, spare)
 
     @contextmanager
     def open(self) -> Iterator[Pool]:

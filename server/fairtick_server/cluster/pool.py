@@ -15,6 +15,7 @@ from distributed import KilledWorker
 
 from fairtick.protocol import ClockRules
 from fairtick_server.cluster import cache, worker
+from fairtick_server.cluster.batching import Batcher
 from fairtick_server.cluster.connecting import PATIENCE_SECONDS, connect
 from fairtick_server.cluster.parcels import Packer, Parcel
 from fairtick_server.cluster.roster import Roster
@@ -39,6 +40,7 @@ class ClusterPool:
         self._address = address
         self._client: Any = connect(address)
         self._roster, self._packer = Roster(), Packer()
+        self._batcher = Batcher(self._client)
         self._cores = 0
         self.environments: list[dict[str, Any]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -172,10 +174,7 @@ class ClusterPool:
     async def _ask(self, sealed: bytes, choices: list[str]) -> tuple[str, worker.Reply]:
         if not choices:
             raise WithdrawnError("No worker is left.")
-        key = f"match-{secrets.token_hex(16)}"
-        future = self._client.submit(
-            worker.play_order, own_versions(), sealed, key=key, workers=choices
-        )
+        future = await self._batcher.submit(sealed, choices)
         wait = self._spawn(future.result())
         self._waits[wait] = choices
         try:
@@ -183,7 +182,7 @@ class ClusterPool:
             address, reply = wait.result()
         except KilledWorker:
             raise VoidMatchError("Each worker that it was given to died.") from None
-        except (asyncio.CancelledError, CancelledError):
+        except (asyncio.CancelledError, CancelledError, OSError):
             raise WithdrawnError("Its worker, or the scheduler, went away.") from None
         finally:
             del self._waits[wait]

@@ -24,7 +24,7 @@ from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.storage.errors import StorageError
 
 POLL_SECONDS = 0.2
-_COUNTED_PER_CORE = 8
+_GATHER_SECONDS = 0.05
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class Runner:
         self._backlogs: dict[int, Backlog] = {}
         self._turns = Turns()
         self._playing: dict[Future[MatchRecord], _Playing] = {}
-        self._busy_cores = 0
+        self._busy_cores = self._pace = 0
         self._ended: SimpleQueue[Future[MatchRecord]] = SimpleQueue()
 
     def advance(self, active: list[StoredRun]) -> bool:
@@ -58,13 +58,14 @@ class Runner:
                 backlogs[run.id] = self._backlog_of(run)
             self._note_environments(run)
         self._backlogs = backlogs
-        deadline = time.monotonic() + POLL_SECONDS
+        deadline, ended = time.monotonic() + POLL_SECONDS, 0
         while True:
             self._dispatch()
             seconds = deadline - time.monotonic()
             if seconds <= 0 or not (self._playing or any(backlogs.values())):
                 break
-            self._collect(seconds)
+            ended += self._collect(seconds)
+        self._pace = ended
         busy = {each.backlog.run.id for each in self._playing.values()}
         for run_id, backlog in backlogs.items():
             if not backlog and run_id not in busy:
@@ -99,12 +100,18 @@ class Runner:
         if new := [each for each in self._pool.environments if each not in run.environments]:
             runs.set_environments(self._database, run, run.environments + new)
 
-    def _dispatch(self) -> None:
-        # Counted matches are so short that some are kept queued, lest a worker wait for the
-        # database. Real-time ones are not, so that a pause or a new submission is heeded soon.
+    @property
+    def _queues_matches(self) -> bool:
+        """Counted matches are so short that some are kept queued, lest a worker wait for the
+        database. Real-time ones are not, so that a pause or a new submission is heeded soon.
+        """
         clocks = (backlog.run.conditions.clock for backlog in self._backlogs.values())
-        depth = _COUNTED_PER_CORE if all(isinstance(c, CountedClock) for c in clocks) else 1
-        room = depth * self._pool.cores
+        return all(isinstance(clock, CountedClock) for clock in clocks)
+
+    def _dispatch(self) -> None:
+        room = self._pool.cores
+        if room and self._queues_matches:  # with enough to last a moment, at the pace of the last
+            room += max(room, self._pace)
         while self._busy_cores < room and any(self._backlogs.values()):
             waiting = (run_id for run_id, backlog in self._backlogs.items() if backlog)
             backlog = self._backlogs[self._turns.next(waiting)]
@@ -114,20 +121,28 @@ class Runner:
             self._busy_cores += cores_of(spec)
             future.add_done_callback(self._ended.put)
 
-    def _collect(self, seconds: float) -> None:
-        """Wait for a match to end, and store all that have, in one transaction for each run."""
-        futures = []
-        with suppress(Empty):
-            futures.append(self._ended.get(timeout=seconds))
-            while True:
-                futures.append(self._ended.get_nowait())
+    def _collect(self, seconds: float) -> int:
+        """Wait for a match to end, and store all that have. Returns their number."""
         attempts: dict[int, dict[int, MatchRecord | str]] = {}
-        for future in futures:
+        for future in self._gather(seconds):
             backlog, match, cores = self._playing.pop(future)
             self._busy_cores -= cores
             attempts.setdefault(backlog.run.id, {})[match.id] = self._judge(future, backlog, match)
         for run_id, ended in attempts.items():
             store_attempts(self._database, run_id, ended)
+        return sum(map(len, attempts.values()))
+
+    def _gather(self, seconds: float) -> list[Future[MatchRecord]]:
+        futures = []
+        with suppress(Empty):
+            futures.append(self._ended.get(timeout=seconds))
+            # A batch costs little more to store than one match, and a queue keeps the cores busy.
+            batch = len(self._playing) // 2 if self._queues_matches else 0
+            deadline = time.monotonic() + _GATHER_SECONDS
+            while True:
+                patience = max(deadline - time.monotonic(), 0) if len(futures) < batch else 0
+                futures.append(self._ended.get(timeout=patience))
+        return futures
 
     def _judge(
         self, future: Future[MatchRecord], backlog: Backlog, match: Unplayed

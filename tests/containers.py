@@ -1,11 +1,15 @@
 """Real containers for tests. `.ci/podman` starts an engine, and builds the images named here."""
 
 import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
-from tests.support import write_agent
+from tests.support import wait_until, write_agent
 
 from fairtick.errors import FairtickError
 from fairtick_server.containers.agent_image import AGENT_IMAGE
@@ -61,3 +65,20 @@ def container_states(name: str) -> list[str]:
     """Empty if there is no such container."""
     with connect() as engine:
         return [each["State"] for each in engine.api.containers(all=True, filters={"name": name})]
+
+
+@contextmanager
+def second_engine() -> Iterator[str]:
+    """The address of a Podman that has no images, as on another machine."""
+    if "CONTAINERS_CONF" not in os.environ and os.environ.get("CI") != "true":
+        pytest.skip("needs the Podman of .ci/podman")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        socket = Path(folder, "podman.sock")
+        places = [f"--{name}={folder}/{name}" for name in ("root", "runroot", "tmpdir")]
+        service = ["system", "service", "--time=0", f"unix://{socket}"]
+        with subprocess.Popen(["podman", *places, "--storage-driver=vfs", *service]) as process:
+            try:
+                wait_until(socket.exists)
+                yield f"unix://{socket}"
+            finally:
+                process.kill()

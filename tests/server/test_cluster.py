@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from tests.cluster import make_certificate, running_dask
-from tests.containers import contained, needs_containers
+from tests.containers import contained, needs_containers, second_engine
 from tests.support import (
     RACE,
     fairtick,
@@ -23,8 +23,11 @@ from tests.support import (
 import fairtick_games
 from fairtick.protocol import ClockRules
 from fairtick_server.cluster.pool import ClusterPool
+from fairtick_server.containers.building import build_folder
+from fairtick_server.containers.engine import connect
 from fairtick_server.leagues.pools import LocalPool, PoolError, Venue, WithdrawnError
 from fairtick_server.leagues.runs import latest_runs
+from fairtick_server.playing.agents import image_agent
 from fairtick_server.playing.play import play_match
 from fairtick_server.playing.slots import available_cores
 from fairtick_server.playing.spec import VoidMatchError
@@ -61,7 +64,9 @@ def test_a_league_is_the_same_bit_for_bit_on_workers_that_share_no_files(dask, t
     (tmp_path / "helper.py").write_text("import deeper\nSTEP = deeper.STEP")
     (tmp_path / "deeper.py").write_text("STEP = 3")
     (tmp_path / "bias.txt").write_text("2")
-    (tmp_path / "private.txt").write_text("nobody names this")
+    (tmp_path / "fairtick").mkdir()
+    for unwanted in ("private.txt", "fairtick/private.txt"):
+        (tmp_path / unwanted).write_text("nobody names this")
     top = "import helper\nfrom pathlib import Path\n"
     top += "BIAS = int(Path(__file__).with_name('bias.txt').read_text())"
     act = "return state.actions[(BIAS + helper.STEP * state.tick + hash('x')) % 4]"
@@ -72,7 +77,7 @@ def test_a_league_is_the_same_bit_for_bit_on_workers_that_share_no_files(dask, t
     assert str(dask.folder) in fairtick("replay", "log", 2).stdout
     assert there == replays(league, tmp_path / "here")
     assert len(there) == 40
-    sent = {path.name for path in dask.folder.glob("*/parcels/files-*/*") if path.is_file()}
+    sent = {path.name for path in dask.folder.glob("*/parcels/files-*/**/*")}
     assert sent >= {"moody.py", "helper.py", "deeper.py", "bias.txt"}
     assert "private.txt" not in sent
 
@@ -150,6 +155,25 @@ def test_submissions_reach_workers_and_no_core_is_pinned_twice(dask, pool, tmp_p
     spans.sort()
     assert all(a[0] != b[0] or a[2] < b[1] for a, b in pairwise(spans))
     assert list(dask.folder.glob("*/parcels/files-*/agent.py"))
+
+
+@needs_containers
+def test_an_image_reaches_a_worker_whose_engine_lacks_it(tmp_path):
+    shutil.copy(shutil.which("catatonit"), tmp_path)  # a small program that needs no library
+    lines = ["FROM scratch", "COPY catatonit /", 'CMD ["/catatonit", "--version"]']
+    (tmp_path / "Dockerfile").write_text("\n".join(lines))
+    with connect() as engine:
+        agent = image_agent("tiny", build_folder(engine, tmp_path))
+    with second_engine() as address, running_dask(tmp_path / "dask") as dask:
+        dask.start_worker("far", "--no-nanny", DOCKER_HOST=address)
+        with closing(ClusterPool(dask.address)) as pool:
+            wait_until(lambda: pool.cores)
+            for _ in range(2):
+                record = pool.submit(play_match, match_spec(agent, **PATIENT)).result()
+                assert "catatonit" in record.logs[0]
+    [kept] = dask.folder.glob("far/parcels/image-*")
+    assert kept.read_text() == agent.target
+    assert dask.log("far").count("function 'store'") == 4  # the level and the image, once each
 
 
 def test_a_match_that_nobody_waits_for_is_killed(dask, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from tests.containers import contained, container_states, image_of, match_folders, needs_containers
-from tests.support import fairtick, match_spec, play, started, wait_until, write_league
+from tests.support import RACE, fairtick, match_spec, play, started, wait_until, write_league
 
 from fairtick.protocol import ClockRules
 from fairtick_server.containers.claims import remove_leftovers
@@ -117,6 +117,26 @@ def test_losing_hold_of_a_container_voids_the_match_and_it_is_removed_later(
     with connect() as engine:
         assert remove_leftovers(engine) == 1
     assert not match_folders() + container_states(folder.name)
+
+
+@needs_containers
+def test_a_container_that_the_engine_is_told_to_kill_voids_its_match(tmp_path):
+    spec = match_spec(contained(tmp_path, "a", "time.sleep(600)"), clock=ROOMY, join_seconds=300)
+    with Slots(1) as slots, connect() as engine:
+        match = slots.submit(play_match, spec)
+        engine.api.kill(running_container().name)
+        with pytest.raises(WorkerError, match="was told to stop an agent"):
+            match.result()
+
+
+@needs_containers
+def test_two_contained_agents_share_a_machines_only_core(tmp_path):
+    agent = contained(tmp_path, "a", "print(*os.sched_getaffinity(0)); return 'RIGHT'")
+    spec = match_spec(agent, agent, game=RACE, clock=ROOMY, join_seconds=300)
+    core = min(os.sched_getaffinity(0))
+    with Slots(1) as slots:
+        slots.submit(os.sched_setaffinity, 0, [core]).result()
+        assert slots.submit(play_match, spec).result().logs == [f"{core}\n" * 4] * 2
 
 
 @needs_containers

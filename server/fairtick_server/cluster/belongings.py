@@ -4,6 +4,7 @@ import ast
 import os
 from collections.abc import Iterator
 from hashlib import file_digest, sha256
+from importlib.util import find_spec
 from pathlib import Path
 
 from fairtick.errors import AgentError
@@ -61,7 +62,9 @@ def _named_in(source: str | bytes, folder: Path) -> list[Path]:
         return []
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    names = {module.partition(".")[0] + suffix for module in modules for suffix in ("", ".py")}
+    tops = {module.partition(".")[0] for module in modules}
+    own = (top for top in tops if not _is_installed(top, folder))
+    names = {top + suffix for top in own for suffix in ("", ".py")}
     names |= {
         node.value for node in nodes if isinstance(node, ast.Constant) and type(node.value) is str
     }
@@ -72,6 +75,16 @@ def _named_in(source: str | bytes, folder: Path) -> list[Path]:
         if path.parts and not path.is_absolute() and ".." not in path.parts
         if os.path.exists(folder / path)  # noqa: PTH110 (`Path.exists` raises if it is too long)
     ]
+
+
+def _is_installed(module: str, folder: Path) -> bool:
+    """Then a namesake beside the agent, such as a clone of Fairtick, is not what it imports."""
+    try:
+        found = find_spec(module)
+    except (ImportError, ValueError):
+        return False
+    beside = (folder / f"{module}.py", folder / module / "__init__.py")
+    return bool(found and found.origin and Path(found.origin) not in beside)
 
 
 def _walk(top: Path) -> Iterator[Path]:

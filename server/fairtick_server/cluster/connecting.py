@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import dask
@@ -39,11 +40,17 @@ def check_address(address: str) -> None:
 
 
 def connect(address: str) -> Client:
+    # It logs a traceback for each failure that it also raises, and that we report in a line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        return Client(address, timeout=PATIENCE_SECONDS, set_as_default=False, name="fairtick")
+        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False, name="fairtick")
     except Exception as error:  # Dask raises many kinds, for a refused certificate alone
         cause = error.__cause__ or error
         raise PoolError(f"The scheduler at {address} cannot be reached: {cause}") from None
+    # Likewise for the tasks that it abandons when a result is lost on its way here.
+    loop = cast(Any, client.loop).asyncio_loop
+    loop.set_exception_handler(lambda _, context: logger.debug("Dask: %s", context["message"]))
+    return client
 
 
 def _is_loopback(host: str) -> bool:

@@ -123,6 +123,16 @@ def test_late_moves_do_not_throw_the_ship_off_course():
     assert state.outcomes == ("win",)
 
 
+def test_planning_that_does_not_fit_the_set_up_goes_on_while_the_ship_waits():
+    game = fairtick_games.load("ptsp/cave-3")
+    agent, state = create("mo-mcts"), game.start()
+    agent.start(state.copy(), 0, None, Budget.of_seconds(0))
+    assert agent.act(state.copy(), Budget.of_seconds(0)) == "NIL"
+    assert (agent.take_figures(), game.steps) == ({}, 0)
+    agent.act(state.copy(), Budget.of_iterations(10))
+    assert agent.take_figures()["route"] == plan_route(Navigation(game.rules))
+
+
 def test_a_ship_that_starts_facing_an_edge_turns_before_it_thrusts():
     game = game_on(ground(300, 300), (10, 10), [(200, 200)])
     assert play(create("mo-mcts"), game)[0].outcomes == ("win",)

@@ -2,6 +2,7 @@
 
 import ctypes
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar
 
@@ -21,6 +22,8 @@ Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 RULES = {"weighted-sum": Rule.WEIGHTED_SUM, "euclidean": Rule.EUCLIDEAN}
 _MAP_MACRO_TICKS, _MAP_DEPTH = 15, 8
 _WHOLE_GAME_DEPTH, _OPEN_ENDED_DEPTH = 100, 10
+# The time to leave for one slice of planning, on the largest map.
+_SURVEY_SECONDS, _DRAFT_SECONDS = 0.003, 0.025
 
 
 def _split_words(value: object) -> object:
@@ -69,6 +72,7 @@ class VectorAgent(SearchAgent[Memory], Generic[Memory]):
         self._game: Game | None = None
         self._root: State | None = None
         self._held, self._held_until = "", 0
+        self._planning: Iterator[float] = iter(())
 
     @abstractmethod
     def configure(self, on_map: bool) -> None:
@@ -90,32 +94,49 @@ class VectorAgent(SearchAgent[Memory], Generic[Memory]):
         memory.depth_limit = chosen(self.depth, depth)
         memory.macro_ticks = chosen(self.macro_ticks, _MAP_MACRO_TICKS if on_map else 1)
         self.configure(on_map)
-        self._judge = (
-            self._judge_route(game, weights)
-            if isinstance(game, PtspGame)
-            else objective_judge(game, seat, weights)
-        )
-        memory.judge = ctypes.addressof(self._judge)  # type: ignore[arg-type]
+        if isinstance(game, PtspGame):
+            self._planning = self._plan_flight(game, weights)
+            self._finish_planning(budget)
+        else:
+            self._appoint(objective_judge(game, seat, weights))
 
-    def _judge_route(self, game: PtspGame, weights: tuple[float, ...] | None) -> Judge:
+    def _appoint(self, judge: Judge) -> None:
+        self._judge = judge
+        self.memory.judge = ctypes.addressof(judge)  # type: ignore[arg-type]
+
+    def _plan_flight(self, game: PtspGame, weights: tuple[float, ...] | None) -> Iterator[float]:
+        """Yields, between slices of the work, the seconds that the next may need."""
         from fairtick_agents.multi_objective.judges import check_route, route_judge, shares
-        from fairtick_agents.multi_objective.planner import plan_route
+        from fairtick_agents.multi_objective.planner import draft_routes
         from fairtick_games.ptsp.navigation import Navigation
 
-        self._navigation = Navigation(game.rules, self.lava_cost)
         overall = shares(weights, len(game.objectives))
-        route = self.route or plan_route(self._navigation, fuel_weight=overall[1])
+        self._navigation = Navigation(game.rules, self.lava_cost)
+        for _ in self._navigation.survey():
+            yield _SURVEY_SECONDS
+        yield _DRAFT_SECONDS
+        route = list(self.route or ())
+        if not route:
+            for draft in draft_routes(self._navigation, fuel_weight=overall[1]):
+                route = draft
+                yield _DRAFT_SECONDS
         check_route(route, game.rules)
-        self.attach(route=list(route))
+        self.attach(route=route)
         legs = [shares(leg, len(overall)) for leg in self.leg_weights] + [overall] * len(route)
         judge = route_judge(self._navigation, route, legs)
         judge.horizon = self.memory.depth_limit * self.memory.macro_ticks
         judge.strict_order = self.strict_order
-        return judge
+        self._appoint(judge)
+
+    def _finish_planning(self, budget: Budget) -> bool:
+        """Plan on for as long as there is time. Returns whether that was enough."""
+        return all(needed < budget.seconds_left for needed in self._planning)
 
     def act(self, state: State, budget: Budget) -> str:
         if state.game is not self._game:
             self.start(state, state.seat, None, budget)
+        if not self._finish_planning(budget):
+            return state.game.action_names[NEUTRAL]
         if self.memory.macro_ticks == 1:
             return super().act(state, budget)
         if state.tick >= self._held_until:

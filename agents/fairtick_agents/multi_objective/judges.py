@@ -11,6 +11,7 @@ from fairtick_games import Game
 from fairtick_games.core.layout import MAX_OBJECTIVES
 from fairtick_games.core.records import allocate
 from fairtick_games.ptsp.definition import Map
+from fairtick_games.ptsp.flood import spread
 from fairtick_games.ptsp.navigation import CELL, Navigation
 
 Weights = tuple[float, ...]
@@ -19,6 +20,7 @@ Weights = tuple[float, ...]
 def load_judges() -> None:
     judge_objectives.load()
     judge_flight.load()
+    spread.load()
 
 
 def shares(weights: Weights | None, count: int) -> Weights:

@@ -6,6 +6,7 @@ canister goes in where it costs least, if it is worth that.
 """
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,10 +54,8 @@ def _headings(navigation: Navigation) -> Grid:
 
 
 class _Costs:
-    def __init__(self, navigation: Navigation) -> None:
-        self.legs = distance_table(navigation)
-        self.start = len(self.legs) - 1
-        headings = _headings(navigation)
+    def __init__(self, legs: Grid, headings: Grid) -> None:
+        self.legs, self.start = legs, len(legs) - 1
         # At [a, b, c]: 0 for flying straight through b, and 1 for leaving it the way one came.
         self._turns = (1 + np.einsum("bad,bcd->abc", headings, headings)) / 2
 
@@ -70,19 +69,38 @@ class _Costs:
 
 def plan_route(navigation: Navigation, fuel_weight: float = 1 / 3) -> list[int]:
     """Every waypoint and some canisters, as indices into the map's `pick_ups`."""
-    costs, count = _Costs(navigation), len(navigation.rules.waypoints)
+    *_, route = draft_routes(navigation, fuel_weight)
+    return route
+
+
+def draft_routes(navigation: Navigation, fuel_weight: float) -> Iterator[list[int]]:
+    """The steps of `plan_route`, each of which fits in a move. The last draft is its result."""
+    legs, count = distance_table(navigation), len(navigation.rules.waypoints)
+    nearest_first = _nearest_first(legs, count)
+    yield nearest_first.tolist()
+    headings = _headings(navigation)
+    yield nearest_first.tolist()
+    costs = _Costs(legs, headings)
+    yield nearest_first.tolist()
     moves, chance = _rearrangements(count), np.random.default_rng(0)
     restarts = min(_MOST_RESTARTS, _SEARCH_EFFORT // moves.size)
-    starts = [_nearest_first(costs, count), *(chance.permutation(count) for _ in range(restarts))]
-    routes = np.array([_improve(route, moves, costs) for route in starts])
-    route: list[int] = routes[costs.of(routes).argmin()].tolist()
-    return _add_canisters(route, costs, navigation, _CANISTER_PIXELS * min(1.5 * fuel_weight, 1))
+    orders = np.array([nearest_first, *(chance.permutation(count) for _ in range(restarts))])
+    for order in orders:
+        yield order.tolist()
+        while best := int(costs.of(order[moves]).argmin()):
+            order[:] = order[moves[best]]
+            yield order.tolist()
+    route: list[int] = orders[costs.of(orders).argmin()].tolist()
+    yield route
+    yield from _add_canisters(
+        route, costs, navigation, _CANISTER_PIXELS * min(1.5 * fuel_weight, 1)
+    )
 
 
-def _nearest_first(costs: _Costs, count: int) -> Routes:
-    route, left = [costs.start], list(range(count))
+def _nearest_first(legs: Grid, count: int) -> Routes:
+    route, left = [len(legs) - 1], list(range(count))
     while left:
-        route.append(left.pop(int(costs.legs[route[-1], left].argmin())))
+        route.append(left.pop(int(legs[route[-1], left].argmin())))
     return np.array(route[1:])
 
 
@@ -98,15 +116,9 @@ def _rearrangements(count: int) -> Routes:
     return np.array(moves)
 
 
-def _improve(route: Routes, moves: Routes, costs: _Costs) -> Routes:
-    while best := int(costs.of(route[moves]).argmin()):
-        route = route[moves[best]]
-    return route
-
-
 def _add_canisters(
     route: list[int], costs: _Costs, navigation: Navigation, worth: float
-) -> list[int]:
+) -> Iterator[list[int]]:
     rules = navigation.rules
     longest_leg = _SAFE_PIXELS_PER_TICK * rules.ticks_per_waypoint
     for canister in range(len(rules.waypoints), len(rules.pick_ups)):
@@ -122,4 +134,4 @@ def _add_canisters(
             if has_room and in_time:
                 options.append([*route[:place], canister, *route[place:]])
         route = min(options, key=lambda each: costs.of(np.array([each]))[0] - worth * len(each))
-    return route
+        yield route

@@ -19,6 +19,8 @@ Pixels = NDArray[np.uint8]
 Place = tuple[int, int]
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
+_LENGTHS_ONLY = str.maketrans(SYMBOLS, " " * len(SYMBOLS))
+_CODES_ONLY = str.maketrans(SYMBOLS, bytes(range(len(SYMBOLS))).decode(), "0123456789")
 _RUN = f"([1-9][0-9]{{0,6}})([{SYMBOLS}])"
 _TICKS_PER_WAYPOINT = {30: 700, 40: 550, 50: 400}
 
@@ -57,9 +59,9 @@ class Map(BaseModel):
 
     def pixels(self) -> Pixels:
         """The `Terrain` at [y, x]."""
-        lengths, symbols = zip(*re.findall(_RUN, self.terrain), strict=True)
-        codes = np.array([SYMBOLS.index(symbol) for symbol in symbols], np.uint8)
-        return np.repeat(codes, list(map(int, lengths))).reshape(self.height, self.width)
+        lengths = np.fromstring(self.terrain.translate(_LENGTHS_ONLY), np.intp, sep=" ")
+        codes = np.frombuffer(self.terrain.translate(_CODES_ONLY).encode(), np.uint8)
+        return np.repeat(codes, lengths).reshape(self.height, self.width)
 
 
 def encode_terrain(pixels: Pixels) -> str:

@@ -2,23 +2,35 @@
 
 import itertools
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
+from fairtick_games.core.records import allocate
 from fairtick_games.ptsp.definition import Map, Place
 from fairtick_games.ptsp.engine.layout import PICK_UP_DISTANCE, WALL_BITS, Terrain
+from fairtick_games.ptsp.flood import CELL, STEP_COUNT, Flood, spread
 
-CELL = 4
-"""The side of a cell, in pixels. A wall and the ship's room beside it always fill a whole cell."""
+__all__ = ["CELL", "STEPS", "Grid", "Navigation"]
 
 _SHIP_RADIUS = 4.3  # a little under the probes' radius, as the ship can slide along a wall
 _TIGHT_COST = 0.25  # more, for a cell in which there is next to no room
-_STEPS = ((0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1))
+_SLICE_CELLS = 10_000  # about half a millisecond
+_ONWARD = ((0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1))
+STEPS = (*_ONWARD, *((-down, -across) for down, across in _ONWARD))
+"""Knight's moves keep distances within 3% of the truth in every direction."""
 
 Grid = NDArray[np.float64]
+
+
+class Paths(NamedTuple):
+    """The shortest paths between one cell and all the others."""
+
+    distances: Grid
+    arrivals: NDArray[np.uint8]
+    """See `flood.Arrivals`."""
 
 
 class Navigation:
@@ -29,12 +41,13 @@ class Navigation:
         pixels = rules.pixels()
         room = _share_of_cells(_where_ship_fits(pixels & WALL_BITS != 0))
         self._open = room > 0
-        lava = _share_of_cells(pixels == Terrain.LAVA)
-        costs = 1 + (lava_cost - 1) * lava + _TIGHT_COST * (1 - room)
-        self._graph = _link_cells(np.where(self._open, costs, np.inf))
-        self._fields: dict[int, Grid] = {}
+        self.lava = _share_of_cells(pixels == Terrain.LAVA)
+        """The share of each cell that is lava."""
+        costs = 1 + (lava_cost - 1) * self.lava + _TIGHT_COST * (1 - room)
+        self._links = _link_cells(np.where(self._open, costs, np.inf))
+        self._paths: dict[tuple[int, int], Paths] = {}
         self.start_cell = self._cell_near(rules.start, np.ones_like(self._open))
-        self.from_start = self._spread(self.start_cell)
+        self.from_start = self.paths(self.start_cell).distances
         """The distance from the start at [row, column]; infinite where the ship cannot go."""
         reached = np.isfinite(self.from_start)
         self.cells = [self._cell_near(place, reached) for place in rules.pick_ups]
@@ -45,14 +58,32 @@ class Navigation:
 
     def field(self, pick_up: int) -> Grid:
         """The distance to a pick-up at [row, column]."""
-        if pick_up not in self._fields:
-            self._fields[pick_up] = self._spread(self.cells[pick_up])
-        return self._fields[pick_up]
+        return self.paths(self.cells[pick_up]).distances
 
-    def _spread(self, cell: tuple[int, int]) -> Grid:
-        node = np.ravel_multi_index(cell, self._open.shape)
-        distances: Grid = dijkstra(self._graph, indices=node)
-        return distances.reshape(self._open.shape)
+    def paths(self, cell: tuple[int, int]) -> Paths:
+        for _ in self._spread([cell]):
+            pass
+        return self._paths[cell]
+
+    def survey(self) -> Iterator[None]:
+        """Work out the field of every pick-up now, in slices, for a caller that has a deadline."""
+        return self._spread(self.cells)
+
+    def _spread(self, cells: list[tuple[int, int]]) -> Iterator[None]:
+        if not (sources := [cell for cell in dict.fromkeys(cells) if cell not in self._paths]):
+            return
+        shape, flood, run = self._open.shape, allocate(Flood), spread.load()
+        flood.links = self._links.ctypes.data
+        for index, (down, across) in enumerate(STEPS):
+            flood.offsets[index] = down * shape[1] + across
+        for row, column in sources:
+            paths = Paths(np.full(shape, np.inf), np.zeros(shape, np.uint8))
+            flood.distances, flood.arrivals = (grid.ctypes.data for grid in paths)
+            run(flood, row * shape[1] + column, 0)
+            yield
+            while run(flood, -1, _SLICE_CELLS):
+                yield
+            self._paths.setdefault((row, column), paths)
 
     def _cell_near(self, place: Place, wanted: NDArray[np.bool_]) -> tuple[int, int]:
         """The nearest open and wanted cell within reach of a place, or else its own."""
@@ -85,25 +116,22 @@ def _share_of_cells(marked: NDArray[np.bool_]) -> Grid:
     return shares
 
 
-def _link_cells(costs: Grid) -> csr_array:
-    """Knight's moves keep distances within 3% of the truth in every direction."""
+def _link_cells(costs: Grid) -> Grid:
+    """The cost of each step, at [row, column, step]."""
     rows, columns = costs.shape
     margin = 2
-    padded = np.pad(costs, margin, constant_values=np.inf)
-    nodes = np.arange(costs.size, dtype=np.int32).reshape(costs.shape)
 
-    def shifted(down: int, across: int) -> Grid:
+    def shifted(padded: Grid, down: int, across: int) -> Grid:
         top, left = margin + down, margin + across
         return padded[top : top + rows, left : left + columns]
 
-    starts, ends, lengths = [], [], []
-    for down, across in _STEPS:
+    padded = np.pad(costs, margin, constant_values=np.inf)
+    links = np.empty((STEP_COUNT, rows, columns))
+    for step, (down, across) in enumerate(_ONWARD):
         # Every cell of the step's bounding box counts, so that no step cuts a corner.
         box = itertools.product(range(down + 1), range(min(across, 0), max(across, 0) + 1))
-        cost = np.mean([shifted(*offset) for offset in box], axis=0)
-        linked = np.isfinite(cost)
-        starts.append(nodes[linked])
-        ends.append(nodes[linked] + down * columns + across)
-        lengths.append(cost[linked] * CELL * math.hypot(down, across))
-    both_ways = (np.concatenate(starts + ends), np.concatenate(ends + starts))
-    return csr_array((np.concatenate(lengths * 2), both_ways), shape=(costs.size, costs.size))
+        cost = np.mean([shifted(padded, *offset) for offset in box], axis=0)
+        links[step] = cost * CELL * math.hypot(down, across)
+        back = np.pad(links[step], margin, constant_values=np.inf)
+        links[step + len(_ONWARD)] = shifted(back, -down, -across)
+    return np.ascontiguousarray(np.moveaxis(links, 0, 2))

@@ -5,6 +5,7 @@ import math
 from fairtick_games.core.compiled import inlined, kernel
 from fairtick_games.core.layout import Outcome
 from fairtick_games.ptsp.engine.layout import (
+    CANISTER_FUEL,
     FATAL_DAMAGE,
     NEAR_PICK_UP,
     NEAR_WALL,
@@ -12,6 +13,7 @@ from fairtick_games.ptsp.engine.layout import (
     PROBE_COUNT,
     TANK,
     TERRAIN_BITS,
+    WAYPOINT_FUEL,
     Action,
     PickUps,
     Ship,
@@ -24,8 +26,6 @@ from fairtick_games.ptsp.engine.probes import move_or_bounce
 _TURN_COSINE, _TURN_SINE = 0.9986295347545738, 0.05233595624294383  # of 3 degrees
 _THRUST = 0.025
 _FRICTION = 0.99
-_WAYPOINT_FUEL = 50
-_CANISTER_FUEL = 250
 
 
 @inlined
@@ -92,7 +92,7 @@ def _collect(world: World, things: PickUps, thing: int, collected: int, fuel: in
 def _pick_up(world: World) -> None:
     ship, player = world.ship, world.players[0]
     ship.waypoints = _collect(
-        world, world.waypoints, Thing.WAYPOINT.value, ship.waypoints, _WAYPOINT_FUEL
+        world, world.waypoints, Thing.WAYPOINT.value, ship.waypoints, WAYPOINT_FUEL
     )
     if world.event_count:
         player.score += world.event_count
@@ -100,7 +100,7 @@ def _pick_up(world: World) -> None:
         if player.score == world.waypoints.count:
             world.over, player.outcome = True, Outcome.WIN
     ship.canisters = _collect(
-        world, world.canisters, Thing.CANISTER.value, ship.canisters, _CANISTER_FUEL
+        world, world.canisters, Thing.CANISTER.value, ship.canisters, CANISTER_FUEL
     )
 
 

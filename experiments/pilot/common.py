@@ -13,7 +13,7 @@ from fairtick.results import MatchResult
 from fairtick_cli.league import results_of
 from fairtick_server.leagues.plan import Plan
 from fairtick_server.leagues.runs import find_run
-from fairtick_server.matches.queries import all_matches
+from fairtick_server.matches.pages import all_matches
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.spec import Conditions, LevelSpec
 from fairtick_server.referee.clock import CLOCKS

@@ -82,7 +82,7 @@ class Strategy:
 
     def _scout(self) -> Job[None]:
         """Look as far ahead as the budget allows, over and over, until the end is in sight."""
-        cockpit, failures = self.cockpit, 0
+        cockpit, failures, has_ended = self.cockpit, 0, False
         routes = yield from self._propose()
         while True:
             affordable = min(max(cockpit.width_for(_SCOUTING_PACE), 2), MAX_WIDTH)
@@ -92,14 +92,16 @@ class Strategy:
             )
             tick = cockpit.state.tick
             ahead = max(cockpit.plan.track.end - tick, 0)
-            lead = min(cockpit.lead_for(style, tick + max(2 * ahead, _SCOUTING_TICKS)), ahead // 2)
+            # A plan that is known to fail is left as soon as can be.
+            horizon = _SCOUTING_TICKS if has_ended else max(2 * ahead, _SCOUTING_TICKS)
+            lead = min(cockpit.lead_for(style, tick + horizon), ahead // 2)
             route = self._chance.choice(routes[: 1 + failures // _TRIES_PER_ROUTE])
             has_ended = yield from cockpit.scout(style, lead, route)
             if cockpit.plan.is_complete:
                 return
             yield
             failures += has_ended
-            if has_ended and failures % _TRIES_PER_ROUTE == 0:
+            if has_ended and failures % _TRIES_PER_ROUTE == 1:
                 yield from self._make_haste()
                 routes = yield from self._propose()
 

@@ -94,10 +94,11 @@ def test_a_parcel_is_sent_once_and_again_if_the_cache_is_emptied(dask, pool, tmp
             assert match.result().seats[0].outcome == "win"
         return (count() - before) // 2  # a piece, and its installation
 
-    assert transfers_for_ten_matches() == 4  # the level and the agent, to each worker
-    assert transfers_for_ten_matches() == 0
-    shutil.rmtree(dask.folder / "one/parcels")
-    assert transfers_for_ten_matches() == 2
+    for _ in range(2):
+        # The level and the agent, to each worker that Dask chose.
+        assert sum(transfers_for_ten_matches() for _ in range(3)) in (2, 4)
+        for folder in dask.folder.glob("*/parcels"):
+            shutil.rmtree(folder)
 
 
 def test_what_a_worker_lacks_is_never_the_agents_loss(pool, tmp_path):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import pickle
 import secrets
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
@@ -47,6 +48,7 @@ class ClusterPool:
         self._vetting: set[str] = set()
         self._waits: dict[asyncio.Task[Any], list[str]] = {}
         self._transfers: dict[tuple[str, str], asyncio.Task[str | None]] = {}
+        self._sent_at: dict[tuple[str, str], float] = {}
         self._packing, self._sending = asyncio.Lock(), asyncio.Semaphore(_TRANSFERS_AT_ONCE)
         self._watch = self._start(self._watch_workers())
 
@@ -135,14 +137,18 @@ class ClusterPool:
             async with self._packing:
                 order, parcels = await asyncio.to_thread(self._packer.pack, spec)
         sealed = pickle.dumps((play, order))
+        asked_at = time.monotonic()
         address, reply = await self._ask(sealed, self._roster.choices(_entrants(spec)))
         for _ in range(_MAX_SUPPLIES):
             if not isinstance(reply, worker.Lacking):
                 break
-            faults = [await self._supply(address, parcels[name]) for name in reply.parcels]
+            # What has arrived since the question may have crossed with the reply.
+            wanted = [n for n in reply.parcels if self._sent_at.get((address, n), 0) < asked_at]
+            faults = [await self._supply(address, parcels[name]) for name in wanted]
             if fault := next(filter(None, faults), None):
                 reply = worker.Unable(fault)
             else:
+                asked_at = time.monotonic()
                 address, reply = await self._ask(sealed, [address])
         try:
             return self._settle(spec, address, reply)
@@ -224,7 +230,9 @@ class ClusterPool:
                         if fault := await step(cache.receive, transfer, piece):
                             await step(cache.discard, transfer)
                             return fault
-            return await step(cache.install, transfer, parcel.name)
+            if not (fault := await step(cache.install, transfer, parcel.name)):
+                self._sent_at[address, parcel.name] = time.monotonic()
+            return fault
 
     async def _run(self, address: str, function: Callable[..., Any], *arguments: Any) -> Any:
         """Out of turn, on one worker. Raises `OSError` if it is not there."""

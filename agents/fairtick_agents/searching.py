@@ -21,6 +21,12 @@ _SLICE_GROWTH = 4
 _DIRECTIONS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}
 
 
+def restart(memory: Search, state: State) -> None:
+    """Make the next slice begin a new search."""
+    memory.seat, memory.chance.state = state.seat, state.draw_seed()
+    memory.fresh, memory.finished, memory.iterations, memory.deepest = True, False, 0, 0
+
+
 def spend(budget: Budget, memory: Memory, run: Slice[Memory], state: State) -> None:
     """Search from `state` until the budget ends or the search has nothing left to do."""
     model, before = state.game.model, memory.iterations
@@ -100,8 +106,7 @@ class SearchAgent(Agent, Generic[Memory]):
                 action = memory.actions[index]
                 action.code = state.game.action_names.index(name)
                 action.x, action.y = _DIRECTIONS.get(name, (0, 0))
-        memory.seat, memory.chance.state = state.seat, state.draw_seed()
-        memory.fresh, memory.finished, memory.iterations, memory.deepest = True, False, 0, 0
+        restart(memory, state)
         return bool(self._choices)
 
 

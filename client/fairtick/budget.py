@@ -3,7 +3,7 @@
 import math
 from time import perf_counter
 
-from fairtick_games import State
+from fairtick_games import Game, State
 
 # A loop that never steps the model must end too. No search checks this often between two steps.
 _MOST_CHECKS_PER_CALL = 100
@@ -22,12 +22,16 @@ class Budget:
     @staticmethod
     def of_calls(state: State, calls: int) -> "Budget":
         """A budget of `calls` more steps, on any states of the game of `state`."""
-        return _Calls(state, calls)
+        return _Calls(state.game, calls)
 
     @staticmethod
     def of_iterations(iterations: int) -> "Budget":
         """A budget of search iterations; each `exhausted()` that answers no starts one."""
         return _Iterations(iterations)
+
+    def part(self, share: float) -> "Budget":
+        """A budget for one stage of a move: this share of what is left. Both pay for its use."""
+        return _Seconds(share * self.seconds_left)
 
     def exhausted(self) -> bool:
         """Whether it is time to answer. Ask once before each iteration of a search."""
@@ -69,10 +73,13 @@ class _Seconds(Budget):
 class _Calls(Budget):
     __slots__ = ("_checks_left", "_game", "_last_step")
 
-    def __init__(self, state: State, calls: int) -> None:
-        self._game = state.game
+    def __init__(self, game: Game, calls: int) -> None:
+        self._game = game
         self._last_step: int = self._game.steps + calls
         self._checks_left = calls * _MOST_CHECKS_PER_CALL
+
+    def part(self, share: float) -> Budget:
+        return _Calls(self._game, int(share * self.calls_left))
 
     def exhausted(self) -> bool:
         self._checks_left -= 1
@@ -84,18 +91,21 @@ class _Calls(Budget):
 
 
 class _Iterations(Budget):
-    __slots__ = ("_allowed", "_reported", "_started")
+    __slots__ = ("_allowed", "_reported", "_started", "_whole")
 
-    def __init__(self, iterations: int) -> None:
-        self._allowed = iterations
+    def __init__(self, iterations: int, whole: "_Iterations | None" = None) -> None:
+        self._allowed, self._whole = iterations, whole
         # Two tallies, so that a loop that both checks and reports is not charged twice.
         self._started = 0
         self._reported = 0
 
+    def part(self, share: float) -> Budget:
+        return _Iterations(int(share * self.iterations_left), self)
+
     def exhausted(self) -> bool:
         if self.iterations_left == 0:
             return True
-        self._started += 1
+        self._pay(started=1)
         return False
 
     @property
@@ -103,4 +113,11 @@ class _Iterations(Budget):
         return max(0, self._allowed - max(self._started, self._reported))
 
     def count_iterations(self, count: int) -> None:
-        self._reported += count
+        self._pay(reported=count)
+
+    def _pay(self, started: int = 0, reported: int = 0) -> None:
+        used = max(self._started, self._reported)
+        self._started += started
+        self._reported += reported
+        if self._whole:
+            self._whole.count_iterations(max(self._started, self._reported) - used)

@@ -1,0 +1,1 @@
+"""The strongest general agent, and the searches that only it uses."""

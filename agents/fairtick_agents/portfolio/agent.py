@@ -1,0 +1,56 @@
+"""The strongest general agent."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from fairtick import Agent, Budget, State
+from fairtick_agents.portfolio.layout import MAX_HORIZON, Technique
+from fairtick_agents.portfolio.strategy import Strategy
+
+_SEARCH_SHARE = 0.97  # the rest is for reading the plan out of the tree
+
+
+@dataclass(kw_only=True)
+class Portfolio(Agent):
+    """Solves a game without chance across many ticks, and replans a chancy one at every move."""
+
+    discount: Annotated[
+        float, Field(gt=0, le=1, description="What a reward keeps per tick, when it replans")
+    ] = 0.96
+    horizon: Annotated[
+        int, Field(ge=1, le=MAX_HORIZON, description="Ticks that a safe action lets it survive")
+    ] = 16
+    without: Annotated[
+        Literal[
+            "nothing",
+            "thinking",
+            "trail",
+            "lookout",
+            "kept-plan",
+            "widening",
+            "walks",
+            "greed",
+            "shaping",
+            "baseline",
+        ],
+        Field(description="A technique to leave out, to measure what it adds"),
+    ] = "nothing"
+
+    def __post_init__(self) -> None:
+        without = Technique[self.without.upper().replace("-", "_")]
+        self._strategy = Strategy(discount=self.discount, horizon=self.horizon, without=without)
+
+    def start(
+        self, state: State, seat: int, weights: tuple[float, ...] | None, budget: Budget
+    ) -> None:
+        self.__post_init__()  # nothing carries over from an earlier match
+        self._strategy.start(state, budget)
+
+    def act(self, state: State, budget: Budget) -> str:
+        strategy = self._strategy
+        code = strategy.choose(state, budget.part(_SEARCH_SHARE)) if state.actions else 0
+        tree = (strategy.near if strategy.mode == "react" else strategy.far).tree
+        self.attach(mode=strategy.mode, iterations=tree.iterations, depth=tree.deepest)
+        return state.game.action_names[code]

@@ -1,0 +1,75 @@
+"""What a node is worth, and which node ends the best plan. Values are in the game's points."""
+
+import math
+
+from fairtick_agents.portfolio.layout import VISIT_SLOTS, Explorer, Node, Stage, Technique
+from fairtick_agents.search.simulation import outcome_sign
+from fairtick_games.core.compiled import kernel
+from fairtick_games.core.layout import Model
+
+_WIN = 1000.0
+_TRAIL_STEP = 0.25
+_SURVIVAL, _SURVIVAL_TICKS = 0.002, 25  # for each tick that a plan is known to stay alive
+_ROAMING = 0.02  # for ending where the avatar has never been
+_LOYALTY = 0.02  # the share by which a new plan must beat the kept one
+_UNSETTLED_SHARE, _SETTLING_NODES = 0.3, 8
+_SPARE_NODES = 2000
+
+
+@kernel
+def visit_slot(explorer: Explorer, model: Model) -> int:
+    player = model.players[explorer.seat]
+    return (player.y // model.block * model.columns + player.x // model.block) % VISIT_SLOTS
+
+
+@kernel
+def _idle_progress(explorer: Explorer, node: Node) -> float:
+    return explorer.idle_progress[min(node.depth, explorer.idle_survival)]
+
+
+@kernel
+def appraise(explorer: Explorer, parent: Node, child: Node) -> None:
+    """Value the step from `before` to `after`."""
+    before, after = explorer.before, explorer.after
+    reward = float(after.score - before.score)
+    if explorer.without != 22:
+        reward = math.copysign(math.log2(1 + abs(reward)), reward)
+    if explorer.without != Technique.SHAPING:
+        reward += after.wealth - before.wealth + explorer.change.cleared
+    # What would have happened anyway is no reward, and preventing a harm is one.
+    if explorer.without != Technique.BASELINE:
+        if explorer.stage == Stage.IDLE_LINE:
+            explorer.idle_progress[child.depth] = explorer.idle_progress[parent.depth] + (min(reward, 0.0) if explorer.without != 21 else reward)
+        reward -= _idle_progress(explorer, child) - _idle_progress(explorer, parent)
+    child.spot, child.rank = after.spot, max(parent.rank, explorer.trail[after.spot])
+    reward += _TRAIL_STEP * (child.rank - parent.rank)
+    child.progress = parent.progress + reward
+    child.value = parent.value + reward * explorer.discounts[child.depth]
+
+
+@kernel
+def _unsettled_gain(explorer: Explorer, node: Node) -> float:
+    """What a plan gains in its last few steps. It is not yet known that the avatar lives on."""
+    earlier = node
+    for _ in range(_SETTLING_NODES):
+        earlier = explorer.nodes[earlier.parent]
+    return max(0.0, node.value - earlier.value)
+
+
+@kernel
+def consider(explorer: Explorer, model: Model, index: int) -> None:
+    """Let the plan end at this node, whose state the model is in, if none so far is better."""
+    node, won = explorer.nodes[index], outcome_sign(explorer, model) > 0
+    prize = _WIN if won else _ROAMING / (1 + explorer.visits[visit_slot(explorer, model)])
+    survival = _SURVIVAL_TICKS if won else min(node.depth, _SURVIVAL_TICKS)
+    value = node.value + prize * explorer.discounts[node.depth] + _SURVIVAL * survival
+    if explorer.stage == Stage.KEPT_PLAN:
+        value += _LOYALTY * abs(node.value)
+    if value > explorer.best_value and not (won or explorer.still or explorer.without == 20):
+        value -= (1 - _UNSETTLED_SHARE) * _unsettled_gain(explorer, node)
+    # A search for a win takes any win over any score.
+    decisive = explorer.seeks_win and won != explorer.won
+    if won if decisive else value > explorer.best_value:
+        explorer.best, explorer.best_value, explorer.won = index, value, won
+        if won:  # as much effort again goes into finding a better win
+            explorer.most_nodes = min(explorer.most_nodes, 2 * index + _SPARE_NODES)

@@ -34,6 +34,7 @@ class Portfolio(Agent):
             "greed",
             "shaping",
             "baseline",
+            "settling",
         ],
         Field(description="A technique to leave out, to measure what it adds"),
     ] = "nothing"

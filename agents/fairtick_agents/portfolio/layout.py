@@ -35,6 +35,7 @@ class Technique(IntEnum):
     GREED = 7
     SHAPING = 8
     BASELINE = 9
+    SETTLING = 10
 
 
 class Stage(IntEnum):
@@ -134,7 +135,7 @@ class Explorer(Search):
     best: int
     best_value: float
     won: bool
-    idle_progress: Annotated[Array[float], MAX_DEPTH + 1]
+    idle_harm: Annotated[Array[float], MAX_DEPTH + 1]
     discounts: Annotated[Array[float], MAX_DEPTH + 1]
     lineage: Annotated[Array[Int32], MAX_DEPTH + 1]
     before: View

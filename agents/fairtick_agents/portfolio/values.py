@@ -23,24 +23,24 @@ def visit_slot(explorer: Explorer, model: Model) -> int:
 
 
 @kernel
-def _idle_progress(explorer: Explorer, node: Node) -> float:
-    return explorer.idle_progress[min(node.depth, explorer.idle_survival)]
+def _idle_harm(explorer: Explorer, node: Node) -> float:
+    return explorer.idle_harm[min(node.depth, explorer.idle_survival)]
 
 
 @kernel
 def appraise(explorer: Explorer, parent: Node, child: Node) -> None:
     """Value the step from `before` to `after`."""
     before, after = explorer.before, explorer.after
-    reward = float(after.score - before.score)
-    if explorer.without != 22:
-        reward = math.copysign(math.log2(1 + abs(reward)), reward)
+    points = after.score - before.score
+    reward = math.copysign(math.log2(1 + abs(points)), points)  # games' scales differ widely
     if explorer.without != Technique.SHAPING:
         reward += after.wealth - before.wealth + explorer.change.cleared
-    # What would have happened anyway is no reward, and preventing a harm is one.
+    # A harm that would have come anyway is not held against a plan, and preventing it pays.
     if explorer.without != Technique.BASELINE:
         if explorer.stage == Stage.IDLE_LINE:
-            explorer.idle_progress[child.depth] = explorer.idle_progress[parent.depth] + (min(reward, 0.0) if explorer.without != 21 else reward)
-        reward -= _idle_progress(explorer, child) - _idle_progress(explorer, parent)
+            harm = min(reward, 0.0)
+            explorer.idle_harm[child.depth] = explorer.idle_harm[parent.depth] + harm
+        reward -= _idle_harm(explorer, child) - _idle_harm(explorer, parent)
     child.spot, child.rank = after.spot, max(parent.rank, explorer.trail[after.spot])
     reward += _TRAIL_STEP * (child.rank - parent.rank)
     child.progress = parent.progress + reward
@@ -65,7 +65,8 @@ def consider(explorer: Explorer, model: Model, index: int) -> None:
     value = node.value + prize * explorer.discounts[node.depth] + _SURVIVAL * survival
     if explorer.stage == Stage.KEPT_PLAN:
         value += _LOYALTY * abs(node.value)
-    if value > explorer.best_value and not (won or explorer.still or explorer.without == 20):
+    settled = won or explorer.still or explorer.without == Technique.SETTLING
+    if value > explorer.best_value and not settled:
         value -= (1 - _UNSETTLED_SHARE) * _unsettled_gain(explorer, node)
     # A search for a win takes any win over any score.
     decisive = explorer.seeks_win and won != explorer.won

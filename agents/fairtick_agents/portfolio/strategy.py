@@ -131,7 +131,9 @@ class Strategy:
         self._far_since = None
         self._spell = _SHORTEST_SPELL if self.far.tree.won else min(2 * self._spell, _LONGEST_SPELL)
         if self.far.gains and self._without != Technique.TRAIL:
-            self.near.follow(self.far.spots() if self.far.tree.won or not self._is_certain(state) else [])
+            self.near.follow(
+                self.far.spots() if self.far.tree.won or not self._is_certain(state) else []
+            )
             self._trail_at = state.tick
 
     def _commit(self, state: State, planner: Planner, safe: list[int]) -> int:
@@ -143,7 +145,11 @@ class Strategy:
         stalled = state.tick - self._gain_at > _STALL and not planner.gains
         if tree.still and planner is self.near and NEUTRAL in safe:
             self._course = Plan([NEUTRAL])  # a move may be beyond undoing, and waiting is free
-        elif stalled and NEUTRAL in safe and tree.idle_survival >= min(tree.idle_ticks, 2 * self._spell + 20):
+        elif (
+            stalled
+            and NEUTRAL in safe
+            and tree.idle_survival >= min(tree.idle_ticks, 2 * self._spell + 20)
+        ):
             self._course, self._plan = Plan([NEUTRAL] * self._spell), Plan()
         else:
             # Unless the world is still, the end of a plan may be doomed: keep well short of it.

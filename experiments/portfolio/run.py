@@ -1,0 +1,113 @@
+"""Measures `portfolio` on GVGAI's games. Interrupt it at any time: the same command goes on."""
+
+from pathlib import Path
+from statistics import mean
+from typing import Annotated, Literal
+
+import numpy as np
+import typer
+from corpus import Corpus
+from scipy.stats import binomtest
+
+from fairtick.loading import installed_class, parameters_of
+from fairtick.protocol import CountedClock
+from fairtick_cli.league import results_of
+from fairtick_server.leagues.plan import Plan
+from fairtick_server.playing.agents import resolve_agent
+from fairtick_server.playing.spec import Conditions, LevelSpec
+from fairtick_server.rankings.grid import Grid
+from fairtick_server.rankings.statistics import mean_interval, rate_interval
+from fairtick_server.referee.clock import CLOCKS
+from fairtick_server.reports.formats import markdown
+from fairtick_server.reports.tables import Table
+
+Reference = Annotated[
+    Path,
+    typer.Argument(exists=True, file_okay=False, help="Holds vgdl/games/ and published/."),
+]
+Levels = Annotated[list[int] | None, typer.Option("--level", help="By default, all five.")]
+# Their steps take so long that a counted budget would be spent mostly on them.
+SLOW_GAMES = {"assemblyline", "boulderchase", "deflection", "lasers", "rivers"}
+
+app = typer.Typer(help=__doc__)
+
+
+def play(
+    name: str, agent: str, levels: list[LevelSpec], conditions: Conditions, workers: int | None
+) -> dict[str, Grid]:
+    entrants = [resolve_agent(agent, None)]
+    plan = Plan(
+        name=name, entrants=entrants, levels=levels, conditions=conditions, repeats=1, seed="2027"
+    )
+    return results_of(plan, workers)[0]
+
+
+def percent(rate: float, interval: tuple[float, float] | None) -> str:
+    return f"{rate:.1%}" + (f" ({interval[0]:.0%} to {interval[1]:.0%})" if interval else "")
+
+
+@app.command()
+def strength(
+    reference: Reference,
+    games: Literal["classic", "set-aside"],
+    levels: Levels = None,
+    workers: int | None = None,
+) -> None:
+    """Play each level once at 40 ms over HTTP, and compare with the best published agent."""
+    corpus = Corpus(reference)
+    names = corpus.classic if games == "classic" else corpus.set_aside
+    specs = corpus.levels(names, levels or [*range(5)])
+    conditions = Conditions(clock=CLOCKS["standard"])
+    grids = play(f"portfolio-{games}", "portfolio", specs, conditions, workers)
+    rival, published = corpus.best_published(names)
+
+    def total(field: str) -> int:
+        return int(sum(getattr(grid, field).sum() for grid in grids.values()))
+
+    rows = [
+        [name, f"{grids[name].won.mean():.0%}", f"{published[name]:.0%}"] for name in sorted(grids)
+    ]
+    wins, plays = total("won"), total("played")
+    overall = percent(wins / plays, rate_interval(wins, plays))
+    rows.append([f"All {plays} plays", overall, f"{mean(published.values()):.1%}"])
+    leads = np.array([grids[name].won.mean() - published[name] for name in names])
+    note = (
+        f"Lead, with games as the unit: {percent(leads.mean(), mean_interval(leads))}. "
+        f"Late on {total('late_moves')} of {total('ticks'):,} moves; {total('forfeited')} forfeits."
+    )
+    print(markdown(Table(f"Wins: {games} games", ["Game", "portfolio", rival], rows, (0,), note)))
+
+
+@app.command()
+def techniques(
+    reference: Reference,
+    without: Annotated[list[str] | None, typer.Option(help="By default, each in turn.")] = None,
+    calls: int = 1000,
+    levels: Levels = None,
+    workers: int | None = None,
+) -> None:
+    """Leave out one technique at a time, on the tuning games and a counted budget."""
+    corpus = Corpus(reference)
+    specs = corpus.levels(sorted(set(corpus.tuning) - SLOW_GAMES), levels or [*range(5)])
+    conditions = Conditions(clock=CountedClock(unit="calls", count=calls))
+
+    def wins(technique: str) -> np.ndarray:
+        agent = f"portfolio:without={technique}"
+        grids = play(f"portfolio-without-{technique}", agent, specs, conditions, workers)
+        return np.concatenate([grids[name].won[:, 0] for name in sorted(grids)])
+
+    nothing, *every = parameters_of(installed_class("portfolio"))["without"].choices
+    whole, rows = wins(nothing), []
+    for technique in without or every:
+        gains = whole - wins(technique)
+        better, worse = int((gains > 0).sum()), int((gains < 0).sum())
+        p_value = binomtest(better, better + worse).pvalue if better + worse else 1
+        rows.append([technique, f"{100 * gains.mean():+.1f}", f"{better}", f"{worse}"])
+        rows[-1].append(f"{p_value:.2g}")
+    headers = ["Technique", "Points that it adds", "Won only with", "Won only without", "p"]
+    note = f"With all of them it wins {whole.mean():.1%} of {len(whole)} plays."
+    print(markdown(Table(f"At {calls} calls a move", headers, rows, (0,), note)))
+
+
+if __name__ == "__main__":
+    app()

@@ -120,4 +120,5 @@ class _Iterations(Budget):
         self._started += started
         self._reported += reported
         if self._whole:
-            self._whole.count_iterations(max(self._started, self._reported) - used)
+            spent = max(self._started, self._reported) - used
+            self._whole._pay(spent, spent)

@@ -1,12 +1,11 @@
 """What all the general agents have in common, and what sets each apart."""
 
 import pytest
-from tests.games.sketches import game_text, write_game
+from tests.agents.quests import create, play, quest
 from tests.reference import CORPUS, needs_reference
 
 import fairtick_games
 from fairtick import Budget
-from fairtick.loading import installed_class
 
 SEARCHES = [
     ("mcts", {}),
@@ -24,36 +23,6 @@ SEARCHES = [
     ("iterated-width", {"novelty": "pairs"}),
 ]
 each_search = pytest.mark.parametrize(("name", "params"), SEARCHES, ids=str)
-QUEST = {
-    "sprites": "gem > Resource; pit > Door; crate > Passive; slot > Immovable",
-    "rules": "avatar wall > stepBack; avatar pit > killSprite\n"
-    "gem avatar > killSprite scoreChange=1",
-    "mapping": "g > gem; p > pit; c > crate; s > slot",
-    "endings": "SpriteCounter stype=gem win=True; SpriteCounter stype=avatar",
-}
-
-
-def quest(folder, level, max_ticks=60, **changes):
-    return fairtick_games.load(
-        write_game(folder, game_text(**QUEST | changes), level), max_ticks=max_ticks
-    )
-
-
-def play(agent, game, calls, seed=1, seat=0):
-    """The final state and the moves. No move may overspend."""
-    state, moves = game.start(seed), []
-    state.seat = seat
-    agent.start(state.copy(), seat, None, Budget.of_calls(state, calls))
-    while not state.over:
-        before = game.steps
-        moves.append(agent.act(state.copy(), Budget.of_calls(state, calls)))
-        assert game.steps - before <= calls
-        state.step([moves[-1] if each == seat else "NIL" for each in range(game.players)])
-    return state, moves
-
-
-def create(name, **params):
-    return installed_class(name)(**params)
 
 
 @each_search

@@ -56,3 +56,16 @@ def test_reported_iterations_are_spent():
     budget.count_iterations(32)
     assert budget.iterations_left == 0
     assert budget.exhausted()
+
+
+def test_a_part_has_a_share_of_what_is_left_and_the_whole_pays_for_it(state):
+    calls = Budget.of_calls(state, 10)
+    assert turns_of(calls.part(0.4), lambda: state.copy().step("NIL")) == 4
+    assert (calls.calls_left, calls.part(0.5).calls_left) == (6, 3)
+
+    iterations = Budget.of_iterations(10)
+    assert turns_of(iterations.part(0.4)) == 4
+    iterations.part(1).part(0.5).count_iterations(3)
+    assert turns_of(iterations) == 3
+
+    assert 40 < Budget.of_seconds(1000).part(0.05).seconds_left <= 50

@@ -8,6 +8,7 @@ from pydantic import Field
 from fairtick import Agent, Budget, State
 from fairtick_agents.portfolio.layout import MAX_HORIZON, Technique
 from fairtick_agents.portfolio.strategy import Strategy
+from fairtick_games.core.layout import NEUTRAL
 
 _SEARCH_SHARE = 0.97  # the rest is for reading the plan out of the tree
 
@@ -30,11 +31,9 @@ class Portfolio(Agent):
             "lookout",
             "kept-plan",
             "widening",
-            "walks",
             "greed",
             "shaping",
             "baseline",
-            "settling",
         ],
         Field(description="A technique to leave out, to measure what it adds"),
     ] = "nothing"
@@ -51,7 +50,7 @@ class Portfolio(Agent):
 
     def act(self, state: State, budget: Budget) -> str:
         strategy = self._strategy
-        code = strategy.choose(state, budget.part(_SEARCH_SHARE)) if state.actions else 0
+        code = strategy.choose(state, budget.part(_SEARCH_SHARE)) if state.actions else NEUTRAL
         tree = (strategy.near if strategy.mode == "react" else strategy.far).tree
         self.attach(mode=strategy.mode, iterations=tree.iterations, depth=tree.deepest)
         return state.game.action_names[code]

@@ -3,7 +3,7 @@
 import math
 
 from fairtick_agents.portfolio.frontier import count_meeting
-from fairtick_agents.portfolio.layout import MAX_KEY, TRAIL_SLOTS, Explorer, Stage, View
+from fairtick_agents.portfolio.layout import TRAIL_SLOTS, Explorer, Stage, View
 from fairtick_games.core.chance import mix
 from fairtick_games.core.compiled import kernel
 from fairtick_games.core.layout import (
@@ -59,33 +59,22 @@ def learn_worths(explorer: Explorer, view: View) -> None:
 
 
 @kernel
-def _position(sighting: Sighting) -> int:
-    return mix(sighting.type + 1 << 48, sighting.x << 20 ^ sighting.y)
-
-
-@kernel
-def _note(explorer: Explorer, tier: int, sighting: Sighting, how: int, world: int) -> None:
-    """Count one fact. `world` is what it adds to the hash of the world."""
-    if sighting.category == Category.AVATAR:
-        return
-    change, fact = explorer.change, _position(sighting) + how
+def _note(explorer: Explorer, tier: int, sighting: Sighting, how: int) -> None:
+    """Count the fact that a sprite came to its place in this way, or vanished from it."""
     if explorer.stage == Stage.IDLE_LINE:
         explorer.restless[sighting.type] = True
+    spent_shot = sighting.category == Category.FROM_AVATAR and how == _VANISHED
+    if explorer.stage != Stage.EXPANDING or sighting.category == Category.AVATAR or spent_shot:
+        return
+    # What moves by itself is less telling, and not worth counting if the state is novel anyway.
     restless = explorer.restless[sighting.type] or sighting.category == Category.NPC
-    shot = sighting.category == Category.FROM_AVATAR
-    novelty = tier_novelty = 0
-    if explorer.stage == Stage.EXPANDING:
-        # What moves by itself is less telling, and not worth counting if the state is novel anyway.
-        if restless and change.novelty <= 1 and change.tier_novelty <= 1:
-            return
-        novelty = count_meeting(explorer.tally, 0, fact) + restless
-        tier_novelty = count_meeting(explorer.tally, tier, fact) + restless
-    if not (shot and how == _VANISHED):
-        change.novelty = min(change.novelty, novelty)
-        change.tier_novelty = min(change.tier_novelty, tier_novelty)
-    if not (restless or shot):
-        change.world += world
-        change.world_novelty = min(change.world_novelty, tier_novelty)
+    change = explorer.change
+    if restless and change.novelty <= 1 and change.tier_novelty <= 1:
+        return
+    fact = mix(sighting.type + 1 << 48, sighting.x << 20 ^ sighting.y) + how
+    change.novelty = min(change.novelty, count_meeting(explorer.tally, 0, fact) + restless)
+    tier_novelty = count_meeting(explorer.tally, tier, fact) + restless
+    change.tier_novelty = min(change.tier_novelty, tier_novelty)
 
 
 @kernel
@@ -105,14 +94,11 @@ def compare(explorer: Explorer) -> None:
     """Fill in `change` from `before` and `after`, which list sprites in the same order."""
     before, after, change = explorer.before, explorer.after, explorer.change
     tier = mix(after.condition, max(after.score - explorer.first_score, 0) + 1)
-    change.world_novelty, change.world, change.cleared = MAX_KEY, 0, 0.0
-    change.novelty = change.tier_novelty = 0
+    change.novelty, change.tier_novelty, change.cleared = 0, 0, 0.0
     if explorer.stage == Stage.EXPANDING:
         avatar_type = after.report.avatars[explorer.seat].type
         change.novelty = count_meeting(explorer.tally, avatar_type, after.place)
         change.tier_novelty = count_meeting(explorer.tally, tier, after.place)
-    if after.condition != before.condition:
-        change.world = after.condition - before.condition
     old_index = new_index = 0
     while old_index < before.report.count or new_index < after.report.count:
         old_identity, new_identity = _identity(before, old_index), _identity(after, new_index)
@@ -121,14 +107,14 @@ def compare(explorer: Explorer) -> None:
             old_index, new_index = old_index + 1, new_index + 1
             if old.x != new.x or old.y != new.y:
                 direction = 3 * _sign(new.x - old.x) + _sign(new.y - old.y) + 4
-                _note(explorer, tier, new, direction, _position(new) - _position(old))
+                _note(explorer, tier, new, direction)
         elif old_identity < new_identity:
             old = before.report.sightings[old_index]
             old_index += 1
             change.cleared += explorer.worth[old.type]
-            _note(explorer, tier, old, _VANISHED, -_position(old))
+            _note(explorer, tier, old, _VANISHED)
         else:
             new = after.report.sightings[new_index]
             new_index += 1
             change.cleared -= explorer.worth[new.type]
-            _note(explorer, tier, new, _APPEARED, _position(new))
+            _note(explorer, tier, new, _APPEARED)

@@ -12,13 +12,11 @@ from fairtick_agents.portfolio.changes import compare, learn_worths, look
 from fairtick_agents.portfolio.frontier import NO_NODE, count_meeting, dequeue, enqueue
 from fairtick_agents.portfolio.layout import (
     MAX_DEPTH,
-    MAX_KEY,
     MAX_NODES,
     QUEUES,
     Explorer,
     Node,
     Stage,
-    Technique,
 )
 from fairtick_agents.portfolio.options import draw_action, open_actions
 from fairtick_agents.portfolio.states import (
@@ -37,7 +35,7 @@ from fairtick_games.core.model import fingerprint, restore
 from fairtick_games.core.pointers import address_of
 
 _LONGEST_WAIT = 40
-_STATES, _WALKS = 1 << 20, 1 << 40  # contexts in the tally
+_STATES = 1 << 20  # the context in which the tally counts whole states
 _IDLE_TICKS_PER_NOVELTY = 8  # the longer the wait, the later a search starts from its end
 
 
@@ -48,24 +46,12 @@ def _add_child(explorer: Explorer, model: Model, index: int, action: int, ticks:
     explorer.node_count += 1
     look(explorer, model, explorer.after)
     compare(explorer)
-    change = explorer.change
     child.parent, child.action, child.ticks, child.snapshot = index, action, ticks, 0
-    child.depth, child.world = parent.depth + ticks, parent.world + change.world
+    child.depth, child.pioneer = parent.depth + ticks, explorer.change.novelty == 0
     child.expanded = model.over or child.depth + _LONGEST_WAIT >= MAX_DEPTH
-    child.inherited = min(change.world_novelty + 1, MAX_KEY) if change.world else parent.inherited
-    child.pioneer = change.novelty == 0
     appraise(explorer, parent, child)
     explorer.deepest = max(explorer.deepest, child.depth)
     return child
-
-
-@kernel
-def _walking_novelty(explorer: Explorer, node: Node) -> int:
-    """A new arrangement of the world deserves a walk around it, as far as it was itself novel."""
-    if explorer.still:  # where a second visit was dropped as a duplicate
-        return node.inherited
-    walks = count_meeting(explorer.tally, _WALKS + node.world, explorer.after.place)
-    return node.inherited * (1 + walks) + walks
 
 
 @kernel
@@ -98,12 +84,10 @@ def _expand(explorer: Explorer, model: Model, index: int) -> None:
         lost = outcome_sign(explorer, model) < 0
         if lost or count_meeting(explorer.tally, context, fingerprint(model)):
             continue
-        child = _add_child(explorer, model, index, action, ticks)
-        consider(explorer, model, explorer.node_count - 1)
-        tier_novelty = explorer.change.tier_novelty
-        if tier_novelty and explorer.without != Technique.WALKS:
-            tier_novelty = min(tier_novelty, _walking_novelty(explorer, child))
-        enqueue(explorer, explorer.node_count - 1, explorer.change.novelty, tier_novelty)
+        _add_child(explorer, model, index, action, ticks)
+        child, change = explorer.node_count - 1, explorer.change
+        consider(explorer, model, child)
+        enqueue(explorer, child, change.novelty, change.tier_novelty)
 
 
 @kernel
@@ -158,7 +142,7 @@ def _begin(explorer: Explorer, model: Model, root: int) -> None:
     explorer.first_score = explorer.before.score
     explorer.trail_reached = max(explorer.trail_reached, explorer.trail[explorer.before.spot])
     node = explorer.nodes[0]
-    node.expanded, node.pioneer, node.inherited, node.rank = False, True, 1, explorer.trail_reached
+    node.expanded, node.pioneer, node.rank = False, True, explorer.trail_reached
     keep_state(explorer, model, node)
     enqueue(explorer, 0, 0, 0)
 

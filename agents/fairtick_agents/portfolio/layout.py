@@ -31,11 +31,9 @@ class Technique(IntEnum):
     LOOKOUT = 3
     KEPT_PLAN = 4
     WIDENING = 5
-    WALKS = 6
-    GREED = 7
-    SHAPING = 8
-    BASELINE = 9
-    SETTLING = 10
+    GREED = 6
+    SHAPING = 7
+    BASELINE = 8
 
 
 class Stage(IntEnum):
@@ -67,11 +65,9 @@ class Node(Record):
     progress: float  # the same, not discounted
     parent: Int32
     snapshot: Int32  # in units of `SNAPSHOT_UNIT`; 0 if the state must be played again
-    world: Int32  # a hash of the sprites that only the avatar can change
     depth: UInt16
     spot: UInt16  # a hash of the avatar's cell and condition
     rank: UInt16  # how far along the trail it has come
-    inherited: UInt16  # the novelty of the last change to that world
     action: UInt8
     ticks: UInt8  # for how long the action is held
     expanded: bool
@@ -97,8 +93,6 @@ class Change(Record):
 
     novelty: int
     tier_novelty: int  # counted only among states of the same score
-    world_novelty: int
-    world: int
     cleared: float
 
 

@@ -15,7 +15,7 @@ from fairtick_agents.portfolio.layout import (
 )
 from fairtick_agents.search.layout import Search
 from fairtick_agents.searching import restart, spend
-from fairtick_games.core.layout import MAX_ACTIONS
+from fairtick_games.core.layout import MAX_ACTIONS, NEUTRAL
 from fairtick_games.core.records import AnyRecord, allocate
 
 Plan = deque[int]
@@ -122,7 +122,7 @@ class Scout:
 
     def arrives(self, budget: Budget) -> bool:
         while self._ahead and not self.state.over and not budget.exhausted():
-            actions = [self.state.game.action_names[0]] * self.state.game.players
+            actions = [self.state.game.action_names[NEUTRAL]] * self.state.game.players
             actions[self.state.seat] = self.state.game.action_names[self._ahead.popleft()]
             self.state.step(actions)
         return self.state.over or not self._ahead

@@ -130,10 +130,9 @@ class Strategy:
     def _conclude_far(self, state: State) -> None:
         self._far_since = None
         self._spell = _SHORTEST_SPELL if self.far.tree.won else min(2 * self._spell, _LONGEST_SPELL)
-        if self.far.gains and self._without != Technique.TRAIL:
-            self.near.follow(
-                self.far.spots() if self.far.tree.won or not self._is_certain(state) else []
-            )
+        leads_on = self.far.tree.won or (self.far.gains and not self._is_certain(state))
+        if leads_on and self._without != Technique.TRAIL:
+            self.near.follow(self.far.spots())
             self._trail_at = state.tick
 
     def _commit(self, state: State, planner: Planner, safe: list[int]) -> int:
@@ -143,13 +142,10 @@ class Strategy:
             self.mode = "follow"
             return self._plan.popleft()
         stalled = state.tick - self._gain_at > _STALL and not planner.gains
+        can_idle = tree.idle_survival >= min(tree.idle_ticks, 2 * self._spell + _LONGEST_COMMITMENT)
         if tree.still and planner is self.near and NEUTRAL in safe:
             self._course = Plan([NEUTRAL])  # a move may be beyond undoing, and waiting is free
-        elif (
-            stalled
-            and NEUTRAL in safe
-            and tree.idle_survival >= min(tree.idle_ticks, 2 * self._spell + 20)
-        ):
+        elif stalled and can_idle and NEUTRAL in safe:
             self._course, self._plan = Plan([NEUTRAL] * self._spell), Plan()
         else:
             # Unless the world is still, the end of a plan may be doomed: keep well short of it.
@@ -168,7 +164,8 @@ class Strategy:
             self._begin_far(self._scout.state)
             self._scout = None
         if self._far_since is not None:
-            self.far.run(budget.part(1 if self._course or self._is_certain(state) else 0.3))
+            # In a chancy game this is the set-up's search ending, and the move is still to make.
+            self.far.run(budget if self._is_certain(state) else budget.part(1 - _FAR_SHARE))
         if self._course:
             return self._course.popleft()
         if self._far_since is None:

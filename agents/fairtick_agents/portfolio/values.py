@@ -12,7 +12,6 @@ _TRAIL_STEP = 0.25
 _SURVIVAL, _SURVIVAL_TICKS = 0.002, 25  # for each tick that a plan is known to stay alive
 _ROAMING = 0.02  # for ending where the avatar has never been
 _LOYALTY = 0.02  # the share by which a new plan must beat the kept one
-_UNSETTLED_SHARE, _SETTLING_NODES = 0.3, 8
 _SPARE_NODES = 2000
 
 
@@ -48,15 +47,6 @@ def appraise(explorer: Explorer, parent: Node, child: Node) -> None:
 
 
 @kernel
-def _unsettled_gain(explorer: Explorer, node: Node) -> float:
-    """What a plan gains in its last few steps. It is not yet known that the avatar lives on."""
-    earlier = node
-    for _ in range(_SETTLING_NODES):
-        earlier = explorer.nodes[earlier.parent]
-    return max(0.0, node.value - earlier.value)
-
-
-@kernel
 def consider(explorer: Explorer, model: Model, index: int) -> None:
     """Let the plan end at this node, whose state the model is in, if none so far is better."""
     node, won = explorer.nodes[index], outcome_sign(explorer, model) > 0
@@ -65,9 +55,6 @@ def consider(explorer: Explorer, model: Model, index: int) -> None:
     value = node.value + prize * explorer.discounts[node.depth] + _SURVIVAL * survival
     if explorer.stage == Stage.KEPT_PLAN:
         value += _LOYALTY * abs(node.value)
-    settled = won or explorer.still or explorer.without == Technique.SETTLING
-    if value > explorer.best_value and not settled:
-        value -= (1 - _UNSETTLED_SHARE) * _unsettled_gain(explorer, node)
     # A search for a win takes any win over any score.
     decisive = explorer.seeks_win and won != explorer.won
     if won if decisive else value > explorer.best_value:

@@ -38,6 +38,16 @@ def test_it_spends_little_once_it_knows_how_to_win(tmp_path):
     assert game.steps < 10 * 100_000 < state.tick * 100_000
 
 
+def test_late_moves_do_not_cost_it_a_solved_puzzle(tmp_path):
+    state, agent = warehouse(tmp_path).start(), create("portfolio")
+    agent.start(state.copy(), 0, None, Budget.of_calls(state, 1_000_000))
+    while not state.over:
+        action = agent.act(state.copy(), Budget.of_calls(state, 1000))
+        state.step("NIL" if state.tick % 7 == 3 else action)
+    assert state.outcomes == ("win",)
+    assert agent.take_figures()["mode"] == "follow"
+
+
 def test_it_waits_for_a_timer_that_it_cannot_see(tmp_path):
     game = quest(
         tmp_path,

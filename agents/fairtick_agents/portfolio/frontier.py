@@ -67,16 +67,15 @@ def _standing(progress: float) -> int:
 
 @kernel
 def enqueue(explorer: Explorer, index: int, novelty: int, tier_novelty: int) -> None:
-    """Three orders: by novelty, by novelty in its tier and then progress, and by progress."""
+    """Three orders: by novelty, by novelty in its tier, and by progress. Then by depth."""
     node = explorer.nodes[index]
     if explorer.without == Technique.WIDENING and min(novelty, tier_novelty) > 1:
         return
-    tiered = tier_novelty << _STANDING_BITS | _standing(node.progress)
     greedy = _standing(node.progress - _GREED * math.log1p(tier_novelty))
     if explorer.without == Technique.GREED:
-        tiered = greedy = tier_novelty
+        greedy = tier_novelty
     _push(explorer.queues[0], novelty << _DEPTH_BITS | node.depth, index)
-    _push(explorer.queues[1], tiered << _DEPTH_BITS | node.depth, index)
+    _push(explorer.queues[1], tier_novelty << _DEPTH_BITS | node.depth, index)
     _push(explorer.queues[2], greedy << _DEPTH_BITS | node.depth, index)
 
 

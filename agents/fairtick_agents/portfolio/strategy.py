@@ -34,7 +34,7 @@ class Strategy:
         self._course, self._plan = Plan(), Plan()  # the plan goes on from the course's end
         self._scout: Scout | None = None
         self._chance_at, self._gain_at, self._trail_at = -_CHANCE_MEMORY, 0, 0
-        self._best_score = 0
+        self._best_score, self._last = 0, NEUTRAL
         self._far_since: int | None = None  # the tick of the far tree's root, while it grows
         self._spell = _SHORTEST_SPELL  # for how long to think when nothing is in sight
 
@@ -46,6 +46,19 @@ class Strategy:
             self.mode = "think"
 
     def choose(self, state: State, budget: Budget) -> int:
+        if self._last not in (NEUTRAL, state.status.players[state.seat].action):
+            self._make_up_for_late_move()
+        self._last = self._choose(state, budget)
+        return self._last
+
+    def _make_up_for_late_move(self) -> None:
+        """The referee played the neutral action instead, so all that was foreseen is a tick off."""
+        self._course, self._plan = Plan(), Plan([self._last, *self._course, *self._plan])
+        self._scout = None
+        if self.mode == "think":
+            self.mode, self._far_since = "react", None
+
+    def _choose(self, state: State, budget: Budget) -> int:
         if state.scores[state.seat] > self._best_score:
             self._best_score, self._gain_at = state.scores[state.seat], state.tick
         if state.tick - self._chance_at >= _CHANCE_MEMORY // 2:
@@ -75,7 +88,10 @@ class Strategy:
         self._scout = self._scout or Scout(state, self._plan)
         if not self._scout.arrives(budget.part(0.5)):
             return True
-        return self._scout.state.outcomes[state.seat] == "win"
+        wins = self._scout.state.outcomes[state.seat] == "win"
+        if state.tick % _TEST_TICKS == 0:  # a rare chance may have passed every test
+            self._scout = None
+        return wins
 
     def _safe_actions(self, state: State, budget: Budget) -> list[int]:
         risks = {}

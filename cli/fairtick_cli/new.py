@@ -27,5 +27,5 @@ def new(
         file.write_bytes((_TEMPLATES / language / file.name).read_bytes())
     if as_json:
         return show_json({"files": files})
-    play = shlex.join(["fairtick", "play", str(files[0]), "arcade/orchard"])
+    play = shlex.join(["fairtick", "play", files[0].as_posix(), "arcade/orchard"])
     return show(f"Made {files[0]} and {files[1]}. Try it:\n\n  {play}")

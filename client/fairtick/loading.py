@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import os
 import sys
 import typing
 from collections.abc import Mapping
@@ -89,8 +90,8 @@ def _import_from(folder: str) -> None:
         earlier = _agent_folders.pop()
         sys.path.remove(earlier)
         for name, module in list(sys.modules.items()):
-            stem = f"{earlier}/{name.partition('.')[0]}"
-            if str(getattr(module, "__file__", "")).startswith((f"{stem}.", f"{stem}/")):
+            stem = f"{earlier}{os.sep}{name.partition('.')[0]}"
+            if str(getattr(module, "__file__", "")).startswith((f"{stem}.", stem + os.sep)):
                 del sys.modules[name]
     if folder not in sys.path:
         # Last, so that a contestant's random.py cannot shadow the standard library.

@@ -2,7 +2,6 @@
 
 import gc
 import signal
-import socket
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -32,6 +31,7 @@ from fairtick_server.referee.routes import referee_router
 from fairtick_server.site.mounting import add_site
 from fairtick_server.storage.database import StorageError, open_database
 from fairtick_server.submissions import routes as submissions
+from fairtick_server.system.events import listen
 from fairtick_server.web import create_api
 
 API = "/api/v1"
@@ -82,13 +82,11 @@ def serve(
 ) -> None:
     """Serve until interrupted. `announce` gets the address as soon as it accepts connections."""
     app = create_app(workers, cluster)
-    is_ipv6 = ":" in host
     try:
-        family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
+        listener = listen(host, port)
     except OSError as error:
         raise FairtickError(f"Cannot listen: {error.strerror}. Try another --port.") from None
-    url = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
+    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     config = uvicorn.Config(
         app,
         ws="none",

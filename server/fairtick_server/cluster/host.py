@@ -1,7 +1,6 @@
 """Sharing one machine's cores among all the workers on it."""
 
 import fcntl
-import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from fairtick_server.containers.claims import run_folder
+from fairtick_server.system import allowed_cores
 
 _POLL_SECONDS = 0.002
 _LONGEST_POLL_SECONDS = 0.05
@@ -22,7 +22,7 @@ def taking_turn(cores: int) -> Iterator[None]:
     as many matches as there are cores, and make agents late.
     """
     folder = run_folder()
-    allowed = _allowed_cores()
+    allowed = allowed_cores()
     wanted = min(cores, len(allowed))
     with ExitStack() as held:
         # One gathers at a time, so that narrow matches cannot starve a wide one. Workers that
@@ -38,12 +38,6 @@ def taking_turn(cores: int) -> Iterator[None]:
                 time.sleep(pause)
                 pause = min(1.5 * pause, _LONGEST_POLL_SECONDS)
         yield
-
-
-def _allowed_cores() -> list[int]:
-    if hasattr(os, "sched_getaffinity"):
-        return sorted(os.sched_getaffinity(0))
-    return list(range(os.cpu_count() or 1))
 
 
 def _lock(held: ExitStack, path: Path) -> bool:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from fairtick.errors import FairtickError
+from fairtick_server.system import IS_LINUX
 
 if TYPE_CHECKING:
     from docker import APIClient
 
 PATIENCE_SECONDS = 600  # for one call; loading a large image is the slowest
+ONLY_LINUX = "Agents run in containers only on Linux. Here, play a file or a command."
 _GREETING_SECONDS = 30
 _ANY_VERSION = "1.41"
 _ADVICE = (
@@ -66,6 +68,8 @@ class Engine:
 
 def connect() -> Engine:
     """The engine at `DOCKER_HOST`, or else the first that answers in one of the usual places."""
+    if not IS_LINUX:
+        raise NoEngineError(ONLY_LINUX)
     # Imported here, so that whatever uses no container does not pay for it.
     from docker import APIClient
 

@@ -1,7 +1,6 @@
 """The matches that a run has yet to play, and whose turn is next."""
 
 import secrets
-import signal
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from itertools import count
@@ -14,10 +13,11 @@ from fairtick_server.leagues.runs import StoredRun
 from fairtick_server.matches.store import Unplayed, unplayed_matches
 from fairtick_server.playing.spec import MatchRecord, MatchSpec
 from fairtick_server.storage.tables import entrants, submissions, submitted_entrants
+from fairtick_server.system.processes import killed_by
 
 MAX_ATTEMPTS = 3
 MAX_EXCUSES = 2
-_KILLED = (-signal.SIGKILL, -signal.SIGTERM)
+_KILLED = killed_by("SIGKILL", "SIGTERM")
 _FORK_SERVER_DIED = 255  # the exit code that `multiprocessing` then gives its children
 _NO_TEAM = 0
 

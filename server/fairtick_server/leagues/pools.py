@@ -59,6 +59,8 @@ class Venue:
 
     def __post_init__(self) -> None:
         if self.cluster is not None:
+            if not find_spec("fcntl"):
+                raise PoolError("A cluster cannot be used from Windows; leave out --cluster.")
             if not find_spec("distributed"):
                 raise PoolError("A cluster needs an extra: pip install 'fairtick[cluster]'")
             from fairtick_server.cluster.connecting import check_address

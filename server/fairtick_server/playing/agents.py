@@ -1,6 +1,7 @@
 """Agents as people name them, checked and fixed into something that any worker can start."""
 
 import json
+import os
 import shlex
 import shutil
 from hashlib import sha256
@@ -17,6 +18,7 @@ from fairtick.results import EntrantRecord
 from fairtick_server.containers.engine import NoEngineError, connect
 from fairtick_server.containers.images import BadImageError, find_image
 from fairtick_server.playing.log import Log
+from fairtick_server.system.processes import split_command
 
 MAX_SOURCE_BYTES = 1_000_000
 _ONLY_BUILT_IN = "a league sent over HTTP can name only built-in agents."
@@ -88,7 +90,7 @@ def resolve_agent(
     params = _parse_settings(settings) | (params or {})
     suffix = f":{settings}" if settings else ""
 
-    if not (is_command or target.endswith((".py", ".js")) or "/" in target):
+    if not (is_command or target.endswith((".py", ".js")) or _is_path(target)):
         checked_params(installed_class(target), params)
         return AgentSpec(name=name or text, kind="installed", target=target, params=params)
     if base is None:
@@ -104,8 +106,9 @@ def resolve_agent(
 
 
 def _split_settings(text: str) -> tuple[str, str]:
-    target, _, settings = text.partition(":")
-    return (target, settings) if "=" in settings else (text, "")
+    drive, rest = os.path.splitdrive(text)
+    target, _, settings = rest.partition(":")
+    return (drive + target, settings) if "=" in settings else (text, "")
 
 
 def _parse_settings(settings: str) -> dict[str, Any]:
@@ -147,10 +150,10 @@ def _file(path: Path, name: str, params: dict[str, Any]) -> AgentSpec:
 
 def _command(command: str, folder: Path, name: str | None) -> AgentSpec:
     try:
-        program, *arguments = shlex.split(command)
+        program, *arguments = split_command(command)
     except ValueError:
         raise AgentError(f"cannot read the command {command!r}: empty, or an open quote.") from None
-    if not shutil.which(folder / program if "/" in program else program):
+    if not shutil.which(folder / program if _is_path(program) else program):
         raise AgentError(f"the command's program {program!r} is missing or not executable.")
     script = next((each for each in arguments if _is_file(folder / each)), program)
     return AgentSpec(
@@ -165,6 +168,10 @@ def _image(reference: str, name: str | None) -> AgentSpec:
             return image_agent(name or reference, find_image(engine, reference))
     except (BadImageError, NoEngineError) as error:
         raise AgentError(str(error)) from None
+
+
+def _is_path(text: str) -> bool:
+    return "/" in text or os.sep in text
 
 
 def _is_file(path: Path) -> bool:

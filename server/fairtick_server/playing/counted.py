@@ -4,14 +4,11 @@ import mmap
 import multiprocessing.util
 import os
 import random
-import signal
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import cache, partial
 from pathlib import Path
-from types import FrameType
 
 import numpy as np
 
@@ -22,6 +19,7 @@ from fairtick.protocol import CountedClock, Figures
 from fairtick_server.playing.slots import leave_will
 from fairtick_server.playing.spec import MatchRecord, MatchSpec, Trace, record_of
 from fairtick_server.referee.match import Match
+from fairtick_server.system.alarm import interrupting
 
 SETUP_MOVES = 25  # set-up gets as many moves' budgets as 1 s has of 40 ms
 _PATIENCE_PER_COUNT = 0.01  # seconds, on top of the time to join, before a move counts as hung
@@ -120,22 +118,15 @@ class _CountedSeat:
         return Budget.of_iterations(count)
 
 
-@contextmanager
-def _watching(match: Match, seconds: float) -> Iterator[None]:
+def _watching(match: Match, seconds: float) -> AbstractContextManager[None]:
     """Raise `_Hung` in the agent if no move is made for `seconds`. Costs nothing per tick."""
     last_moves = -1
 
-    def look(_signal: int, _frame: FrameType | None) -> None:
+    def look() -> None:
         nonlocal last_moves
         moves = sum(len(seat.actions) for seat in match.seats)
         if moves == last_moves:
             raise _Hung
         last_moves = moves
 
-    previous = signal.signal(signal.SIGALRM, look)
-    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+    return interrupting(seconds, look)

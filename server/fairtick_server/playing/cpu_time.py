@@ -4,7 +4,12 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+
+import psutil
+
+from fairtick_server.system import IS_LINUX
 
 _CGROUPS = Path("/sys/fs/cgroup")
 
@@ -17,12 +22,15 @@ class CpuMeter:
         self._seconds = 0.0
 
     def __call__(self) -> float:
-        with suppress(OSError):
+        with suppress(OSError, psutil.Error):
             self._seconds = self._read()
         return self._seconds
 
 
 def process_meter(process_id: int) -> CpuMeter:
+    if not IS_LINUX:
+        process = cache(partial(psutil.Process, process_id))
+        return CpuMeter(lambda: sum(process().cpu_times()[:2]))  # user and system
     clock = (~process_id << 3) | 2  # Linux's `clock_getcpuclockid`, which Python does not offer
     return CpuMeter(lambda: time.clock_gettime(clock))
 

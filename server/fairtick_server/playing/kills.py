@@ -3,7 +3,6 @@
 The engine gives the same exit code for all three, and its `OOMKilled` flag is often false.
 """
 
-import signal
 import time
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from fairtick_server.containers.engine import Engine, EngineError, engine_faults
 from fairtick_server.containers.sandbox import MEMORY_MB
 from fairtick_server.playing.running import Exit, exit_of
 
-_SIGNALS = {128 + each: each for each in (signal.SIGKILL, signal.SIGTERM)}
+_SIGKILL, _SIGTERM = 9, 15  # as Linux numbers them
+_SIGNALS = {128 + each: each for each in (_SIGKILL, _SIGTERM)}
 
 
 class Witness:
@@ -26,7 +26,7 @@ class Witness:
         code = engine.api.wait(name)["StatusCode"]
         if code not in _SIGNALS:
             return exit_of(code)
-        if _SIGNALS[code] == signal.SIGKILL and _memory_kills() > self._memory_kills:
+        if _SIGNALS[code] == _SIGKILL and _memory_kills() > self._memory_kills:
             # Had the machine run out, it would now have no more than this container gave back.
             if _figure("/proc/meminfo", "MemAvailable:") < 1.25 * MEMORY_MB * 1024:
                 raise EngineError("This machine ran out of memory, and killed an agent.")

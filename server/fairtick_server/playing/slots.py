@@ -3,7 +3,6 @@
 import multiprocessing
 import multiprocessing.util
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,15 +14,16 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from fairtick.errors import FairtickError
 from fairtick.protocol import CountedClock
-from fairtick_server.playing.lifeline import die_with_parent
 from fairtick_server.playing.spec import MatchSpec
+from fairtick_server.system import allowed_cores
+from fairtick_server.system.processes import die_with_parent, killed_by
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 # Not forked: a referee must inherit no database connection, thread or large heap.
 _PROCESSES = multiprocessing.get_context("spawn")
-_ENDED_FROM_OUTSIDE = (None, -signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP)
+_ENDED_FROM_OUTSIDE = (None, *killed_by("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"))
 _WANTED_SECONDS = 0.5  # how often a call is asked whether it is still wanted
 _to_parent: Connection | None = None
 
@@ -43,9 +43,7 @@ class WorkerError(FairtickError):
 
 
 def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return len(allowed_cores())
 
 
 def cores_of(spec: MatchSpec) -> int:

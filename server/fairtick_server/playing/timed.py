@@ -2,19 +2,17 @@
 
 import asyncio
 import gc
-import os
 import socket
 from contextlib import AsyncExitStack, closing
 from functools import cache, partial
 from itertools import cycle
 
 import uvicorn
-import uvloop
 
 import fairtick_games
 from fairtick.protocol import ClockRules
 from fairtick_server.containers.claims import claiming_cores
-from fairtick_server.containers.engine import EngineError
+from fairtick_server.containers.engine import ONLY_LINUX, EngineError
 from fairtick_server.playing.agent_container import AgentContainer
 from fairtick_server.playing.agent_process import AgentProcess
 from fairtick_server.playing.agents import AgentSpec
@@ -31,6 +29,8 @@ from fairtick_server.playing.warden import Orders
 from fairtick_server.referee.live import DRAIN_SECONDS, LiveMatch
 from fairtick_server.referee.match import Match
 from fairtick_server.referee.routes import PATH, referee_router
+from fairtick_server.system import IS_LINUX, allowed_cores
+from fairtick_server.system.events import listen, run_loop
 from fairtick_server.web import create_api
 
 FAREWELL_SECONDS = 2.0  # after the match, for an agent to send its figures and exit
@@ -43,7 +43,7 @@ def play_timed(spec: MatchSpec, clock: ClockRules) -> MatchRecord:
     gc.freeze()
     try:
         with claiming_cores(_cores_needed(spec.agents)) as cores:
-            return uvloop.run(referee.play(spec, match, cores))
+            return run_loop(referee.play(spec, match, cores))
     except (EngineError, OSError) as error:
         raise VoidMatchError(str(error)) from error
     finally:
@@ -52,8 +52,12 @@ def play_timed(spec: MatchSpec, clock: ClockRules) -> MatchRecord:
 
 def _cores_needed(agents: tuple[AgentSpec, ...]) -> int:
     """A core for each container; and for each of two processes, where the system allows it."""
-    spare = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return len(agents) if 1 < len(agents) <= spare else sum(agent.contained for agent in agents)
+    containers = sum(agent.contained for agent in agents)
+    if not IS_LINUX:
+        if containers:
+            raise EngineError(ONLY_LINUX)
+        return 0
+    return len(agents) if 1 < len(agents) <= len(allowed_cores()) else containers
 
 
 class _Referee:
@@ -103,7 +107,7 @@ def _start(
 ) -> tuple[RunningAgent, socket.socket]:
     """Start an agent, with a socket of its own on which its requests wait to be served."""
     if not agent.contained:
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        listener = stack.enter_context(listen("127.0.0.1", 0))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}{PATH}"
         return stack.enter_context(closing(AgentProcess(agent, url, token, core))), listener
     assert core is not None

@@ -23,6 +23,7 @@ from fairtick_server.rankings.reading_duels import read_duels
 from fairtick_server.rankings.standings import Ranking, rank
 from fairtick_server.storage.database import StorageError, connect_database, snapshot
 from fairtick_server.storage.tables import runs
+from fairtick_server.system.processes import lower_priority
 
 _ONE_PROCESS = threading.Lock()  # at a time, which bounds the memory
 _MOST_SECONDS = 3600
@@ -97,8 +98,8 @@ def compute_apart(database: Engine, run_id: int, niceness: int) -> Computed:
     program = f"from {__name__} import _serve; _serve({run_id}, {niceness})"
     reader, writer = os.pipe()  # it ends when ours closes, so it never outlives us
     with (
-        os.fdopen(reader) as lifeline,
-        os.fdopen(writer, "w"),
+        os.fdopen(reader, "rb") as lifeline,
+        os.fdopen(writer, "wb"),
         _ONE_PROCESS,
         TemporaryFile() as output,  # not a pipe: its memory is free before we need ours
     ):
@@ -119,10 +120,14 @@ def compute_apart(database: Engine, run_id: int, niceness: int) -> Computed:
 
 
 def _serve(run_id: int, niceness: int) -> None:
+    # On Windows, loading a library would wait for a read of standard input itself to end.
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
     def end_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(lifeline, 1)
         os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
-    os.nice(niceness)
+    lower_priority(niceness)
     pickle.dump(compute(connect_database(), run_id), sys.stdout.buffer)

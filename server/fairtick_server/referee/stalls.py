@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 
 from fairtick_server.referee.match import Match
+from fairtick_server.system import TIMER_SLACK_SECONDS
 
 BEAT_SECONDS = 0.002
 LEAST_STALL_SECONDS = 0.003  # a timer that is less late than this is the scheduler's routine
-_OVERDUE_SECONDS = BEAT_SECONDS + LEAST_STALL_SECONDS
+_OVERDUE_SECONDS = BEAT_SECONDS + LEAST_STALL_SECONDS + TIMER_SLACK_SECONDS
 
 Seconds = Callable[[], float]
 

@@ -1,5 +1,6 @@
 """Adds the site to the server's app."""
 
+import mimetypes
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ _FEATURES = (
     *(signing_in, competitions, organiser),
 )
 _FILES = StaticFiles(directory=Path(__file__).with_name("static"))
+# Windows's registry may call a script plain text, which a browser then refuses to run.
+mimetypes.add_type("text/javascript", ".js")
 
 files = APIRouter(route_class=PageRoute)
 

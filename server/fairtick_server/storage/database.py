@@ -27,7 +27,12 @@ _BAD_URL = (
 
 def data_folder() -> Path:
     folder: Path = fairtick_games.home()
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot keep data in {folder}: {error.strerror}. Name another folder in FAIRTICK_HOME."
+        ) from None
     return folder
 
 

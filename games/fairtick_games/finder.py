@@ -20,7 +20,12 @@ BUNDLED = Path(__file__).parent / "bundled"
 def home() -> Path:
     """Where Fairtick keeps its data."""
     chosen = os.environ.get("FAIRTICK_HOME")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("fairtick")
+    if chosen:
+        return Path(chosen).expanduser()
+    try:
+        return platformdirs.user_data_path("fairtick")
+    except RuntimeError:
+        raise GameError("this user has no home; name a data folder in FAIRTICK_HOME") from None
 
 
 def imported_folder() -> Path:
@@ -56,7 +61,8 @@ def _sources_at(paths: set[Path]) -> list[GameSource]:
 
 def catalogue() -> list[GameSource]:
     """The bundled games, and then the imported ones."""
-    return [*sources_under(BUNDLED), *sources_under(imported_folder())]
+    imported = sources_under(imported_folder()) if os.access(imported_folder(), os.F_OK) else []
+    return [*sources_under(BUNDLED), *imported]
 
 
 def find(pattern: str, base: Path | None = Path()) -> list[GameSource]:

@@ -11,8 +11,9 @@ from fairtick_server.leagues.plan import Plan
 from fairtick_server.matches.queries import PLAYED_SEATS
 from fairtick_server.playing.spec import LevelSpec
 from fairtick_server.storage.tables import attempt_seats, attempts, levels
+from fairtick_server.system import IS_LINUX
 
-_START_SECONDS = 1.0  # allowed for starting and stopping an agent
+_START_SECONDS = 1.0 if IS_LINUX else 4.0  # allowed for starting and stopping an agent
 _STEPS_PER_ITERATION = 10  # the built-in searches' default depth
 _SAMPLE_SECONDS = 0.005
 

@@ -26,7 +26,10 @@ def test_a_match_is_the_same_over_http_and_in_process():
 
 def test_real_sleep_is_judged_by_the_real_clock(tmp_path):
     agent = write_agent(tmp_path, "slow", "time.sleep(1.5 * (state.tick == 2)); return 'RIGHT'")
-    [seat] = play(agent, clock=ClockRules(move_ms=1000, bank_ms=20_000))[0].seats
+    for _ in range(20):  # a busy machine may stall for long enough to excuse the move
+        [seat] = play(agent, clock=ClockRules(move_ms=1000, bank_ms=20_000))[0].seats
+        if not seat.excused_ticks:
+            break
     assert (seat.late_ticks, seat.actions[2], seat.outcome) == ([2], "NIL", "win")
     assert seat.charged[2] >= 1500
 

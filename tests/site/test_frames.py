@@ -1,5 +1,6 @@
 """What the browser is sent to draw."""
 
+import asyncio
 import json
 
 import pytest
@@ -9,7 +10,9 @@ from tests.site.support import Visitor, import_fixtures, run_league
 
 from fairtick.replay import Replay
 from fairtick_games.forms import polygons
-from fairtick_server.storage.tables import replays
+from fairtick_server.site import streams
+from fairtick_server.site.frames import Film
+from fairtick_server.storage.tables import replays, runs
 
 
 @pytest.fixture
@@ -60,6 +63,36 @@ def test_a_replay_that_the_engine_does_not_play_says_so(cup, visitor):
     with cup.database.begin() as connection:
         connection.execute(update(replays).values(replay=replay.to_bytes()))
     assert frames_of(visitor)[3:] == [{"error": "The engine and the replay differ at tick 3."}]
+
+
+def test_the_latest_frames_are_kept_but_only_for_those_who_may_see_them(cup, visitor, monkeypatch):
+    run_league(cup, agents=["idle"], levels=[0], repeats=2)
+    openings, opening = [], Film.opening
+    monkeypatch.setattr(Film, "opening", lambda *given: openings.append(1) or opening(*given))
+    monkeypatch.setattr(streams, "MAX_KEPT_REPLAYS", 1)
+    assert frames_of(visitor) == frames_of(visitor)
+    assert len(openings) == 1
+    visitor.get("/matches/2/frames")
+    assert (len(frames_of(visitor)), len(openings)) == (21, 3)
+    with cup.database.begin() as connection:
+        connection.execute(update(runs).values(status="paused"))
+    assert visitor.get("/matches/1/frames").json()["code"] == "withheld"
+
+
+def test_streams_are_capped_and_one_that_nobody_reads_gives_up_its_place(cup, visitor, monkeypatch):
+    run_league(cup, agents=["idle"], levels=[0], repeats=1)
+    monkeypatch.setattr(streams, "MAX_STREAMS", 1)
+    monkeypatch.setattr(streams, "PATIENCE_SECONDS", 0.1)
+
+    async def never(*_):
+        await asyncio.Future()
+
+    unread = cup.app.state.streams.respond(b"another", iter([b"\n"]), gzipped=False)
+    refusal = visitor.get("/matches/1/frames")
+    assert (refusal.status_code, refusal.json()["code"]) == (429, "busy")
+    asyncio.run(unread({"type": "http"}, never, never))
+    monkeypatch.setattr(streams, "PATIENCE_SECONDS", 600)
+    assert len(frames_of(visitor)) == 21
 
 
 def test_a_seat_that_nobody_plays_is_the_opponents_and_leaving_ends_the_match(visitor):

@@ -1,14 +1,10 @@
 """A match's page, and what its viewer loads."""
 
-import time
-import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from anyio import to_thread
 from fastapi import Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
 from fairtick.replay import Replay, ReplayError
@@ -22,13 +18,12 @@ from fairtick_server.matches.queries import get_kept
 from fairtick_server.matches.routes import Released
 from fairtick_server.site.frames import Film
 from fairtick_server.site.routing import page_router
+from fairtick_server.site.streams import Streams
 from fairtick_server.site.templating import render
 
 router = page_router()
 router.get("/matches/{match}/replay")(api.get_replay)
 router.get("/matches/{match}/figures")(api.get_figures)
-
-_SLICE_SECONDS = 0.02
 
 
 @router.get("/matches/{match}")
@@ -62,17 +57,11 @@ def _objectives(replay: Replay) -> dict[str, float]:
 
 @router.get("/matches/{match}/frames")
 async def frames(request: Request, kept: Released) -> Response:
-    """A line of JSON for each state. Viewers take turns on one thread, a slice at a time."""
+    """A line of JSON for each state."""
     lines = (to_json(frame, inf_nan_mode="null") + b"\n" for frame in _frames(kept.replay))
-    parts, headers = _slices(lines), {"X-Accel-Buffering": "no"}  # or nginx would hold them back
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        parts, headers["Content-Encoding"] = _gzipped(parts), "gzip"
-
-    async def in_turns() -> AsyncIterator[bytes]:
-        while part := await to_thread.run_sync(next, parts, b"", limiter=request.app.state.drawing):
-            yield part
-
-    return StreamingResponse(in_turns(), headers=headers, media_type="application/x-ndjson")
+    streams: Streams = request.app.state.streams
+    gzipped = "gzip" in request.headers.get("accept-encoding", "")
+    return streams.respond(kept.replay, lines, gzipped=gzipped)
 
 
 def _frames(packed: bytes) -> Iterator[dict[str, Any]]:
@@ -84,19 +73,3 @@ def _frames(packed: bytes) -> Iterator[dict[str, Any]]:
         yield from map(film.frame, states)
     except (ReplayError, GameError) as error:
         yield {"error": str(error)}
-
-
-def _slices(lines: Iterator[bytes]) -> Iterator[bytes]:
-    for first in lines:
-        part, deadline = [first], time.perf_counter() + _SLICE_SECONDS
-        while time.perf_counter() < deadline and (line := next(lines, None)):
-            part.append(line)
-        yield b"".join(part)
-
-
-def _gzipped(parts: Iterator[bytes]) -> Iterator[bytes]:
-    """Each part can be unpacked as soon as it arrives."""
-    packer = zlib.compressobj(level=1, wbits=16 + zlib.MAX_WBITS)
-    for part in parts:
-        yield packer.compress(part) + packer.flush(zlib.Z_SYNC_FLUSH)
-    yield packer.flush()

@@ -23,6 +23,7 @@ from fairtick_server.site import (
 )
 from fairtick_server.site.routing import PageRoute
 from fairtick_server.site.sessions import Sessions
+from fairtick_server.site.streams import Streams
 from fairtick_server.site.templating import render_refusal
 
 _FEATURES = (
@@ -47,6 +48,7 @@ def add_site(app: FastAPI) -> None:
     app.state.sessions = Sessions()
     # Drawing holds the interpreter's lock, so a second thread would only slow down the rest.
     app.state.drawing = CapacityLimiter(1)
+    app.state.streams = Streams(app.state.drawing)
     for router in (files, *(feature.router for feature in _FEATURES)):
         app.include_router(router, tags=["site"], include_in_schema=False)
 

@@ -17,7 +17,9 @@ from fairtick_server.leagues.estimate import estimate
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
 from fairtick_server.leagues.runner import Runner
-from fairtick_server.leagues.runs import active_runs, get_run
+from fairtick_server.leagues.runs import active_runs, find_run, get_run
+from fairtick_server.matches.store import store_attempts, unplayed_matches
+from fairtick_server.playing.play import play_match
 from fairtick_server.rankings.leaderboard import leaderboard_of
 from fairtick_server.storage.database import open_database
 
@@ -151,6 +153,34 @@ def test_a_competition_runs_from_checks_to_grades(tmp_path):
     grades = {each["team"]: each for each in cup.ask("GET", "competitions/cup/grades")}
     assert (grades["red"]["matches"], grades["red"]["cooperation"]) == (8, 0.5)
     assert grades["red"]["rating"] == pytest.approx(grades["blue"]["rating"])
+
+
+@on_both_databases
+def test_a_replaced_entrys_unplayed_matches_lapse_until_it_is_entered_again(tmp_path):
+    ladder = {"games": [DUEL], "agents": copies("idle", 2)}
+    cup = Cup(tmp_path, ladder=ladder, final={"games": [DUEL]})
+    cup.catch_up()
+    cup.ask("POST", "leagues/cup-ladder/pause")
+    old, run_id = cup.submit("ada")["id"], find_run(cup.database, "cup-ladder").id
+    under_way = unplayed_matches(cup.database, run_id)[0]
+    cup.submit("ada")
+
+    def state():
+        cup.executor.played.clear()
+        cup.ask("POST", "leagues/cup-ladder/resume")
+        cup.catch_up()
+        run = get_run(cup.database, run_id)
+        seated = Counter(each.name for spec in cup.executor.played for each in spec.agents)
+        return run.status, run.played, run.planned, seated["red #1"], seated["red #2"]
+
+    record = cup.executor.submit(play_match, cup.executor.played[-1]).result()
+    store_attempts(cup.database, run_id, {under_way.id: record})
+    assert state() == ("finished", 7, 7, 0, 4)
+    again = {"matches": [under_way.id], "reason": "A doubt."}
+    cup.ask("POST", "leagues/cup-ladder/rematches", json=again)
+    assert state() == ("finished", 6, 6, 0, 0)
+    cup.request("POST", f"submissions/{old}/enter", "ada").raise_for_status()
+    assert state() == ("finished", 10, 10, 4, 0)
 
 
 def test_a_check_keeps_clear_of_hidden_and_excluded_games(tmp_path):

@@ -10,6 +10,7 @@ from fairtick_server.errors import ConflictError
 from fairtick_server.leagues.launch import add_newcomer, create_run, find_opponents
 from fairtick_server.leagues.plan import Plan
 from fairtick_server.leagues.runs import revise
+from fairtick_server.matches.due import replan
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.storage.tables import entrants, phases, submissions, submitted_entrants
 from fairtick_server.submissions.queries import agents_of, entries_of, unchecked_in
@@ -99,6 +100,7 @@ def rank_entry(
     connection.execute(change.values(ranked=entrants.c.id == entrant_id))
     find_opponents(connection, ladder.run_id)
     revise(connection, ladder.run_id)
+    replan(connection, ladder.run_id)
 
 
 def close_phase(database: Engine, competition: StoredCompetition, name: str) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import Engine, delete, insert, select
 from fairtick.results import Rematch
 from fairtick_server.errors import ConflictError, NotFoundError
 from fairtick_server.leagues.runs import StoredRun, get_run, revise
+from fairtick_server.matches.due import replan
 from fairtick_server.matches.queries import MAX_ID, attempt_results
 from fairtick_server.storage.tables import attempts, matches, rematches, results
 
@@ -46,6 +47,7 @@ def play_again(database: Engine, run: StoredRun, wanted: RematchRequest, by: str
             insert(rematches), [{"attempt_id": row.attempt_id, **note} for row in old]
         )
         revise(connection, run.id, played=-len(old))
+        replan(connection, run.id)
     return get_run(database, run.id)
 
 

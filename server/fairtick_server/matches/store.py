@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, bindparam, func, insert, select, update
 
+from fairtick_server.matches.due import CAN_LAPSE, HAS_LAPSED, is_due, replan
 from fairtick_server.matches.queries import PLAYED_SEATS
 from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.storage.tables import (
@@ -37,6 +38,10 @@ _TALLY = (
     update(runs)
     .where(runs.c.id == bindparam("run_id"))
     .values(played=runs.c.played + bindparam("new"))
+    .returning(CAN_LAPSE)
+)
+_LAPSED = select(matches.c.id).where(
+    matches.c.id.in_(bindparam("match_ids", expanding=True)), HAS_LAPSED
 )
 
 logger = logging.getLogger(__name__)
@@ -55,12 +60,12 @@ def unplayed_matches(database: Engine, run_id: int) -> list[Unplayed]:
         select(matches.c.id, matches.c.level_id, matches.c.repeat, matches.c.weights)
         .add_columns(seats.c.entrant_id)
         .select_from(matches.join(seats).outerjoin(results))
-        .where(matches.c.run_id == run_id, results.c.match_id.is_(None))
         .order_by(matches.c.id, seats.c.seat)
         .execution_options(yield_per=10_000)
     )
     with database.connect() as connection:
-        rows = groupby(connection.execute(query), attrgetter("id", "level_id", "repeat", "weights"))
+        due = connection.execute(query.where(is_due(connection, run_id)))
+        rows = groupby(due, attrgetter("id", "level_id", "repeat", "weights"))
         return [
             Unplayed._make((*match, tuple(row.entrant_id for row in group)))
             for match, group in rows
@@ -82,7 +87,9 @@ def store_attempts(database: Engine, run_id: int, ended: Mapping[int, MatchRecor
             connection.execute(insert(attempts).values(ended_at=now), faults)
         if records:
             _store_results(connection, records, now)
-            connection.execute(_TALLY, {"run_id": run_id, "new": len(records)})
+            can_lapse = connection.scalar(_TALLY, {"run_id": run_id, "new": len(records)})
+            if can_lapse and connection.scalar(_LAPSED, {"match_ids": list(records)}):
+                replan(connection, run_id)  # it lapsed while it was being played
     for match_id, record in records.items():
         _log(match_id, record)
     return len(records)

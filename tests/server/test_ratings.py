@@ -130,6 +130,33 @@ def test_rating_intervals_cover(field, plays, trials, results):
     assert results or np.mean(covered) < 0.995  # nor are they needlessly wide
 
 
+@pytest.mark.parametrize("luck", ["none", "meeting"])
+@pytest.mark.parametrize(("field", "trials"), [(2, 300), (6, 100), (150, 6)])
+def test_with_one_key_intervals_cover_the_strengths_on_that_key(field, trials, luck):
+    generator, covered = np.random.default_rng(5), []
+    pairs = pair_field(names(field), OPPONENTS, SECRET)
+    for _ in range(trials):
+        on_this_key = generator.normal(0, 1.5, field) + generator.gumbel(size=field)
+        on_this_key -= on_this_key.mean()
+        _, low, high = fit(simulate(generator, on_this_key, pairs, 1, luck=luck), field)
+        covered += list((low <= on_this_key) & (on_this_key <= high))
+    print(f"\n{field} entrants, one key, luck {luck}: {np.mean(covered):.1%}")
+    assert np.mean(covered) >= 0.95
+
+
+@pytest.mark.parametrize(("plays", "least", "most"), [(1, 0.2, 0.35), (2, 0.95, 1)])
+def test_it_takes_two_keys_for_intervals_to_speak_of_other_keys(plays, least, most):
+    generator, covered = np.random.default_rng(6), []
+    pairs = pair_field(names(150), OPPONENTS, SECRET)
+    for _ in range(6):
+        strengths = generator.normal(0, 1.5, 150)
+        strengths -= strengths.mean()
+        _, low, high = fit(simulate(generator, strengths, pairs, plays, luck="key"), 150)
+        covered += list((low <= strengths) & (strengths <= high))
+    print(f"\n150 entrants, {plays} keys that decide everything: {np.mean(covered):.1%}")
+    assert least <= np.mean(covered) <= most
+
+
 @pytest.mark.parametrize("luck", ["none", "key"])
 def test_rank_and_win_rate_intervals_cover_among_close_entrants(luck):
     generator, ranks, rates = np.random.default_rng(3), [], []

@@ -41,10 +41,6 @@ class Roster:
         return sum(member.threads for member in self._fit().values())
 
     @property
-    def set_aside(self) -> int:
-        return len(self._members) - len(self._fit())
-
-    @property
     def environments(self) -> list[dict[str, Any]]:
         kinds = {repr(member.environment): member.environment for member in self._fit().values()}
         return list(kinds.values())
@@ -83,9 +79,6 @@ class Roster:
             )
             member.aside_until = self._now() + ASIDE_SECONDS
             member.stalled.clear()
-
-    def is_fit(self, address: str) -> bool:
-        return address in self._fit()
 
     def _fit(self) -> dict[str, _Member]:
         now = self._now()

@@ -144,9 +144,11 @@ def matches(
             return show_matches(
                 list(client.matches(league_name(league), number, **wanted)), as_json
             )
-    from fairtick_server.matches.pages import all_matches
+    from fairtick_server.matches.pages import all_matches, check_names
 
     database, run = open_run(league, number)
+    if not as_json:
+        check_names(database, run.id, agent, game)
     return show_matches(list(all_matches(database, run.id, **wanted)), as_json)
 
 

@@ -64,8 +64,10 @@ class Client:
     def leaderboard(self, league: str, run: int | None = None) -> Leaderboard:
         return self._get(Leaderboard, "leagues", league, "leaderboard", run=run)
 
-    def comparisons(self, league: str, agent: str, run: int | None = None) -> list[Comparison]:
-        """One entrant compared with each other one."""
+    def comparisons(
+        self, league: str, agent: str | None = None, run: int | None = None
+    ) -> list[Comparison]:
+        """Every pair of entrants compared, or one entrant with each other one."""
         return self._get(list[Comparison], "leagues", league, "comparisons", agent=agent, run=run)
 
     def matches(self, league: str, run: int | None = None, **filters: Any) -> Iterator[MatchResult]:

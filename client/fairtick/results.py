@@ -191,6 +191,10 @@ class Leaderboard(Run):
     games: list[GameTable]
     comparisons: list[Comparison] = Field(description="Of single-player games")
     cross_table: list[Pairing] = Field([], description="Of two-player games")
+    only_neighbours_compared: bool = Field(
+        False,
+        description="In a large field `comparisons` has each entrant and the next, not every pair",
+    )
 
 
 class Practice(BaseModel):

@@ -80,7 +80,7 @@ def test_matches_are_paged_and_filtered(public):
     assert list(public.matches(NAME, limit=5)) == every
     wanted = [each for each in every if each.level == 1 and each.seats[0].agent == "idle"]
     assert list(public.matches(NAME, agent="idle", level=1, limit=1)) == wanted
-    assert refusal(list, public.matches(NAME, agent="' OR 1=1 --")).code == "not_found"
+    assert list(public.matches(NAME, agent="' OR 1=1 --")) == []
 
 
 def test_a_finished_runs_replays_figures_and_seed_are_public(server, public):

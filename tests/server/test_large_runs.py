@@ -5,16 +5,18 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from sqlalchemy import update
 from tests.grids import Result, grids_of
 from tests.hosting import Cup
 from tests.postgres import on_both_databases
+from tests.site.support import Page, Visitor
 from tests.support import wait_until, write_league
 
 from fairtick.replay import SeatResult
 from fairtick.results import Leaderboard
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
-from fairtick_server.leagues.runs import get_run
+from fairtick_server.leagues.runs import get_run, revise
 from fairtick_server.matches.pages import all_matches
 from fairtick_server.matches.queries import get_match
 from fairtick_server.matches.store import store_attempts, unplayed_matches
@@ -22,6 +24,7 @@ from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.rankings import statistics
 from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of
 from fairtick_server.rankings.standings import rank
+from fairtick_server.storage import tables
 
 GAMES = ["arcade/floe", "arcade/warren"]
 
@@ -79,8 +82,12 @@ def test_every_combination_of_filters_pages_through_just_the_matches_that_pass(t
             found += [match["id"] for match in page["matches"]]
         assert found == [each.id for each in every if wanted.items() <= facts(each).items()] != []
     assert league.ask("matches", level=9) == {"matches": [], "next": None}
-    assert "The nearest is 'a001'" in league.ask("matches", agent="A001")["message"]
-    assert "The nearest is 'arcade/floe'" in league.ask("matches", game="floe")["message"]
+    for unknown in ({"agent": "A001"}, {"game": "floe"}, {"agent": "a001", "game": "floe"}):
+        assert league.ask("matches", **unknown) == {"matches": [], "next": None}
+    visitor = Visitor(league.cup.app)
+    for name, slip, nearest in (("agent", "A001", "a001"), ("game", "floe", "arcade/floe")):
+        refusal = visitor.get("/leagues/spring/matches", **{name: slip})
+        assert f"The nearest is {nearest!r}" in Page(refusal.text).text
 
 
 @on_both_databases
@@ -125,6 +132,17 @@ def test_a_large_runs_leaderboard_lags_only_while_it_is_played_and_says_so(tmp_p
     assert shown() == 2040
 
 
+def test_an_entry_that_a_lagging_board_still_lists_can_be_compared(tmp_path):
+    league = League(tmp_path, 3, repeats=170)
+    league.play(100)
+    visitor, pair = Visitor(league.cup.app), {"first": "a000", "second": "a001"}
+    before = visitor.read("/leagues/spring/compare", **pair).tables
+    with league.database.begin() as connection:
+        connection.execute(update(tables.entrants).filter_by(name="a001").values(ranked=False))
+        revise(connection, league.id)
+    assert visitor.read("/leagues/spring/compare", **pair).tables == before
+
+
 @pytest.mark.parametrize(("entrants", "listed"), [(200, 19_900), (201, 200)])
 def test_a_large_field_lists_neighbours_and_every_pair_can_be_had(tmp_path, entrants, listed):
     league = League(tmp_path, entrants)
@@ -132,6 +150,8 @@ def test_a_large_field_lists_neighbours_and_every_pair_can_be_had(tmp_path, entr
     board = leaderboard_of(league.database, league.run)
     every = [pair.model_dump() for pair in comparisons_of(league.database, league.run)]
     assert (len(board.comparisons), len(every)) == (listed, entrants * (entrants - 1) // 2)
+    assert league.ask("leaderboard")["only_neighbours_compared"] == (listed < len(every))
+    assert league.ask("comparisons") == every
     last, before = board.standings[-1].agent, board.standings[-2].agent
     assert (board.comparisons[-1].first, board.comparisons[-1].second) == (before, last)
     own = [pair for pair in every if "a007" in (pair["first"], pair["second"])]

@@ -33,14 +33,15 @@ class MatchFilter(BaseModel, extra="forbid"):
 
 
 def match_page(database: Engine, run_id: int, wanted: MatchFilter) -> MatchPage:
-    """Raises `NotFoundError` for an agent or a game that the run does not have."""
+    """An agent or a game that the run does not have gives an empty page."""
     seat = result_seats.c
     query = select(seat.match_id).where(seat.match_id > wanted.after)
     with database.connect() as connection:
         level_ids = _level_ids(connection, run_id, wanted)
         choices: Choices
         if wanted.agent is not None:
-            choices = {seat.entrant_id: [_entrant_id(connection, run_id, wanted.agent)]}
+            named = select(entrants.c.id).filter_by(run_id=run_id, name=wanted.agent)
+            choices = {seat.entrant_id: connection.scalars(named).all()}
             if level_ids is not None:
                 # Adding 0 keeps the database from the levels' index, which is the wrong one here.
                 query = query.where((seat.level_id + 0).in_(level_ids))
@@ -61,6 +62,16 @@ def all_matches(database: Engine, run_id: int, **conditions: object) -> Iterator
         page = match_page(database, run_id, wanted)
         yield from page.matches
         after = page.next
+
+
+def check_names(database: Engine, run_id: int, agent: str | None, game: str | None) -> None:
+    """For people, to whom an empty page would not show a slip in a name."""
+    for kind, name, column in (("agent", agent, entrants.c.name), ("game", game, levels.c.game)):
+        if name is not None:
+            with database.connect() as connection:
+                names = set(connection.scalars(select(column).filter_by(run_id=run_id)))
+            if name not in names:
+                raise NotFoundError(unknown_name(kind, name, names))
 
 
 def _first_matches(
@@ -87,21 +98,11 @@ def _first_matches(
     return list(dict.fromkeys(rows))[:count]
 
 
-def _entrant_id(connection: Connection, run_id: int, name: str) -> int:
-    of_run = entrants.c.run_id == run_id
-    if found := connection.scalar(select(entrants.c.id).where(of_run, entrants.c.name == name)):
-        return int(found)
-    names = connection.scalars(select(entrants.c.name).where(of_run))
-    raise NotFoundError(unknown_name("agent", name, names))
-
-
 def _level_ids(connection: Connection, run_id: int, wanted: MatchFilter) -> list[int] | None:
     """None if any level will do."""
     if wanted.game is None and wanted.level is None:
         return None
     query = select(levels.c.id, levels.c.game, levels.c.level).where(levels.c.run_id == run_id)
     every = connection.execute(query).all()
-    of_game = [each for each in every if wanted.game in (None, each.game)]
-    if wanted.game is not None and not of_game:
-        raise NotFoundError(unknown_name("game", wanted.game, {each.game for each in every}))
+    of_game = (each for each in every if wanted.game in (None, each.game))
     return [each.id for each in of_game if wanted.level in (None, each.level)]

@@ -88,7 +88,8 @@ def compute(database: Engine, run_id: int) -> Computed:
     ranking = head_to_head.rank(*duels) if duels else solo
     del grids, duels  # so that what follows takes their memory, and no more
     pickled = pickle.dumps({"standings": ranking.standings, "games": ranking.games})
-    tables = {name: to_json(getattr(ranking, name, [])) for name in _TABLES}
+    parts = {"cross_table": [], **solo._asdict(), **ranking._asdict()}
+    tables = {name: to_json(parts[name]) for name in _TABLES}
     return Computed(run.revision, run.played, run.planned, tables, pickled, solo.pairs)
 
 

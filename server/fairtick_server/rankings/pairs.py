@@ -37,9 +37,13 @@ class Pairs:
     def __iter__(self) -> Iterator[Comparison]:
         return self._comparisons(range(len(self._separated)))
 
+    @property
+    def lists_only_neighbours(self) -> bool:
+        return len(self.agents) > MOST_ENTRANTS_FOR_ALL_PAIRS
+
     def listed(self) -> list[Comparison]:
         """What a leaderboard holds: all pairs or, in a large field, each entrant and the next."""
-        if len(self.agents) <= MOST_ENTRANTS_FOR_ALL_PAIRS:
+        if not self.lists_only_neighbours:
             return list(self)
         higher, lower = self._sides()
         return list(self._comparisons(np.flatnonzero(lower == higher + 1)))

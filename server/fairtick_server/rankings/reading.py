@@ -28,14 +28,12 @@ def read_grids(
 ) -> tuple[dict[str, Grid], list[str]]:
     """The results by game, and the names of the grids' columns. Give it a `snapshot`.
 
-    With `only`, no other entrant's results are read.
+    With `only`, just those entrants' results are read, ranked or not: a leaderboard that lags may
+    still list an entry that has been replaced.
     """
-    ranked = select(entrants.c.name, entrants.c.id).where(
-        entrants.c.run_id == run_id, entrants.c.ranked
-    )
-    if only:
-        ranked = ranked.where(entrants.c.name.in_(only))
-    entrant_ids = dict(sorted(map(tuple, connection.execute(ranked))))
+    wanted = entrants.c.name.in_(only) if only else entrants.c.ranked
+    chosen = select(entrants.c.name, entrants.c.id).where(entrants.c.run_id == run_id, wanted)
+    entrant_ids = dict(sorted(map(tuple, connection.execute(chosen))))
     columns = {entrant_id: column for column, entrant_id in enumerate(entrant_ids.values())}
     stored = connection.scalar(select(runs.c.weights).where(runs.c.id == run_id))
     weights = sorted({tuple(each) for each in stored or ()})

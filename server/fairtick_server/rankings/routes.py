@@ -1,7 +1,9 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from itertools import islice
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
+from pydantic_core import to_json
 
 from fairtick.results import Comparison, Leaderboard
 from fairtick_server.competitions.secrecy import is_hidden_from
@@ -9,6 +11,8 @@ from fairtick_server.dependencies import Asker, Database, NamedRun
 from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_json
 
 router = APIRouter(tags=["leagues"])
+
+_PAIRS_AT_ONCE = 1000  # a thousand entrants make half a million
 
 
 @router.get("/leagues/{league}/leaderboard", response_model=Leaderboard)
@@ -24,7 +28,17 @@ def get_leaderboard(database: Database, run: NamedRun, asker: Asker) -> Response
     return StreamingResponse(body(), headers=headers, media_type="application/json")
 
 
-@router.get("/leagues/{league}/comparisons")
-def get_comparisons(database: Database, run: NamedRun, agent: str) -> list[Comparison]:
-    """One entrant compared with each other one."""
-    return list(comparisons_of(database, run, agent))
+@router.get("/leagues/{league}/comparisons", response_model=list[Comparison])
+def get_comparisons(database: Database, run: NamedRun, agent: str | None = None) -> Response:
+    """Every pair of entrants compared, or one entrant with each other one."""
+    pairs = iter(comparisons_of(database, run, agent))
+
+    def body() -> Iterator[bytes]:
+        yield b"["
+        separator = b""
+        while batch := list(islice(pairs, _PAIRS_AT_ONCE)):
+            yield separator + to_json(batch)[1:-1]
+            separator = b","
+        yield b"]"
+
+    return StreamingResponse(body(), media_type="application/json")

@@ -17,6 +17,7 @@ class Ranking(NamedTuple):
     comparisons: list[Comparison]
     pairs: Pairs | None = None
     """All of them, of which `comparisons` may be only some."""
+    only_neighbours_compared: bool = False
 
 
 def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingName) -> Ranking:
@@ -48,7 +49,7 @@ def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingNam
         )
         for index, (game, grid) in enumerate(by_game.items())
     ]
-    return Ranking(standings, tables, pairs.listed(), pairs=pairs)
+    return Ranking(standings, tables, pairs.listed(), pairs, pairs.lists_only_neighbours)
 
 
 def _every_play(grid: Grid) -> Floats:

@@ -117,6 +117,8 @@ def comparisons_table(board: Leaderboard) -> Table:
     ]
     headers = ["First", "Second", "Plays", "Won alone", "p", "Did better", "p", "Separated"]
     note = "Exact sign tests on plays with the same chance, Holm-corrected over all pairs."
+    if board.only_neighbours_compared:
+        note += " Only neighbours are listed; a report's comparisons.csv has every pair."
     return Table("Paired comparisons", headers, rows, (0, 1), note)
 
 

@@ -11,6 +11,7 @@ from fairtick.results import GameTable, Standing
 from fairtick_server.competitions.secrecy import check_visible
 from fairtick_server.dependencies import Asker, Database
 from fairtick_server.leagues.routes import get_league
+from fairtick_server.matches.pages import check_names
 from fairtick_server.matches.routes import MatchQuery, list_matches, list_rematches
 from fairtick_server.reports.tables import spans
 from fairtick_server.site import heat, pareto
@@ -91,6 +92,8 @@ def matches(
     wanted: Annotated[MatchQuery, Query()],
 ) -> Response:
     page = list_matches(database, named.run.league, wanted, asker)
+    if not page.matches:
+        check_names(database, named.run.id, wanted.agent, wanted.game)
     return named.render(request, "matches", page=page)
 
 

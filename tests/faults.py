@@ -87,7 +87,8 @@ def http_league(setting: Setting, size: int, kills: int, seed: int) -> Counter[s
 
 def _paced_agent(setting: Setting, act: str) -> str:
     top = _PACED.format(pulse=str(setting.folder / "pulse"))
-    return write_agent(setting.folder, "paced", act, top)
+    (folder := setting.folder / "agent").mkdir(exist_ok=True)
+    return write_agent(folder, "paced", act, top)
 
 
 def _check(database: Engine, league: str, size: int) -> list[bytes]:

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import zipfile
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
@@ -21,7 +22,10 @@ from tests.support import (
 )
 
 import fairtick_games
+from fairtick.errors import AgentError
 from fairtick.protocol import ClockRules
+from fairtick_server.cluster.belongings import MAX_BYTES
+from fairtick_server.cluster.parcels import Packer
 from fairtick_server.cluster.pool import ClusterPool
 from fairtick_server.containers.building import build_folder
 from fairtick_server.containers.engine import connect
@@ -63,23 +67,62 @@ def replays(league, folder, *options, **keys):
 def test_a_league_is_the_same_bit_for_bit_on_workers_that_share_no_files(dask, tmp_path):
     (tmp_path / "helper.py").write_text("import deeper\nSTEP = deeper.STEP")
     (tmp_path / "deeper.py").write_text("STEP = 3")
-    (tmp_path / "bias.txt").write_text("2")
-    (tmp_path / "fairtick").mkdir()
-    for unwanted in ("private.txt", "fairtick/private.txt"):
-        (tmp_path / unwanted).write_text("nobody names this")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/bias1.txt").write_text("2")
+    (tmp_path / "bias2.txt").write_text("1")
+    secrets = {".env", "key.pem", "tokens.csv"}
+    for name in secrets:
+        (tmp_path / name).write_text("secret")
     top = "import helper\nfrom pathlib import Path\n"
-    top += "BIAS = int(Path(__file__).with_name('bias.txt').read_text())"
+    top += "FOUND = [*Path(__file__).parent.glob('*/bias*'), *Path().glob('bias*')]\n"
+    top += "BIAS = sum(int(each.read_text()) for each in FOUND)"
     act = "return state.actions[(BIAS + helper.STEP * state.tick + hash('x')) % 4]"
     agents = ["random", write_agent(tmp_path, "moody", f"print(__file__)\n{act}", top)]
     league = write_league(tmp_path, agents=agents, repeats=10, seed=1)
 
-    there = replays(league, tmp_path / "there", "--cluster", dask.address)
+    there = replays(league, tmp_path / "there", "--cluster", dask.address, cwd=tmp_path)
     assert str(dask.folder) in fairtick("replay", "log", 2).stdout
-    assert there == replays(league, tmp_path / "here")
+    assert there == replays(league, tmp_path / "here", cwd=tmp_path)
     assert len(there) == 40
     sent = {path.name for path in dask.folder.glob("*/parcels/files-*/**/*")}
-    assert sent >= {"moody.py", "helper.py", "deeper.py", "bias.txt"}
-    assert "private.txt" not in sent
+    assert sent >= {"moody.py", "helper.py", "deeper.py", "bias1.txt", "bias2.txt"}
+    assert not sent & secrets
+
+
+def test_a_files_folder_is_sent_as_it_stood_and_without_the_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAIRTICK_HOME", str(tmp_path / "agent/home"))
+    for name in ("agent/home/fairtick.db", "agent/log", "agent/env/pyvenv.cfg", "tables/1"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("before")
+    (tmp_path / "agent/linked").symlink_to(tmp_path / "tables")
+    (tmp_path / "agent/circle").symlink_to(tmp_path / "agent")
+    with closing(Packer()) as packer:
+        order, parcels = packer.pack(match_spec(write_agent(tmp_path / "agent", "a", "pass")))
+        (tmp_path / "agent/log").write_text("after")
+        parcels[order.agents[0]].write(tmp_path / "sent")
+    with zipfile.ZipFile(tmp_path / "sent") as sent:
+        assert sorted(sent.namelist()) == ["a.py", "linked/1", "log"]
+        assert sent.read("log") == b"before"
+
+
+@pytest.mark.parametrize(
+    ("named", "size", "message"),
+    [
+        ("../tables/*.npy", 0, "workers do not get"),
+        ("tables/*.npy", 0, "workers do not get"),
+        (".weights", 0, "workers do not get"),
+        ("", MAX_BYTES, "has over 10,000 files or 1,000,000,000 bytes"),
+    ],
+)
+def test_a_file_that_would_miss_its_data_is_refused(tmp_path, monkeypatch, named, size, message):
+    monkeypatch.chdir(tmp_path)
+    for name in ("agent", "agent/.weights", "tables"):
+        (tmp_path / name).mkdir()
+    with (tmp_path / "agent/large").open("wb") as file:
+        file.truncate(size)
+    spec = match_spec(write_agent(tmp_path / "agent", "a", f"print({named!r})"))
+    with closing(Packer()) as packer, pytest.raises(AgentError, match=message):
+        packer.pack(spec)
 
 
 def test_a_parcel_is_sent_once_and_again_if_the_cache_is_emptied(dask, pool, tmp_path):
@@ -102,8 +145,8 @@ def test_a_parcel_is_sent_once_and_again_if_the_cache_is_emptied(dask, pool, tmp
 
 
 def test_what_a_worker_lacks_is_never_the_agents_loss(pool, tmp_path):
-    (tmp_path / "table1.txt").touch()
-    act = "open(os.path.dirname(__file__) + f'/table{1}.txt')"
+    (tmp_path / ".table1").touch()
+    act = "open(os.path.dirname(__file__) + f'/.table{1}')"
     spec = match_spec(write_agent(tmp_path, "needy", act))
     with pytest.raises(WithdrawnError, match="needy lacks something on the worker: FileNotFound"):
         pool.submit(play_match, spec).result()

@@ -2,15 +2,19 @@
 
 import ast
 import os
+import shutil
 from collections.abc import Iterator
 from hashlib import file_digest, sha256
-from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
 from fairtick.errors import AgentError
+from fairtick_games import home
 
 MAX_FILES = 10_000
 MAX_BYTES = 1_000_000_000
+WITHHELD = (".*", "__pycache__", "*.pem", "*.key", "*.token", "tokens.csv")
+_ADVICE = "Give the agent a folder of its own, with all that it reads."
 
 Files = dict[str, Path | bytes]
 """By their paths within one folder."""
@@ -29,67 +33,75 @@ def digest_of(files: Files) -> str:
     return digest.hexdigest()
 
 
-def belongings(path: Path, source: str) -> Files:
-    """An agent's file, and whatever beside it that file imports or names in a string; and so on.
+def copy_belongings(folder: Path, target: Path) -> None:
+    """Copy all that an agent's file may read in its folder, since it may build any name.
 
-    Not its whole folder, which may be someone's home.
+    A copy holds still while it is hashed and sent, which a log beside the agent would not.
     """
-    folder = path.parent
-    files: Files = {path.name: source.encode()}
-    unread: list[str | bytes] = [source]
-    size = 0
-    while unread:
-        for named in _named_in(unread.pop(), folder):
-            for file in _walk(named):
-                if (name := file.relative_to(folder).as_posix()) in files:
-                    continue
-                files[name] = file
-                size += file.stat().st_size
-                if len(files) > MAX_FILES or size > MAX_BYTES:
-                    raise AgentError(
-                        f"With {named.name}, what {path.name} names beside it is over "
-                        f"{MAX_FILES:,} files or {MAX_BYTES:,} bytes: too much to send to workers."
-                    )
-                if file.suffix == ".py":
-                    unread.append(file.read_bytes())
-    return files
+    if Path.home().resolve().is_relative_to(folder.resolve()) or _is_in_data_folder(folder):
+        raise AgentError(f"Workers get an agent's whole folder, and {folder} is private. {_ADVICE}")
+    files, size = [], 0
+    for file in _sendable(folder, ()):
+        files.append(file)
+        size += file.stat().st_size
+        if len(files) > MAX_FILES or size > MAX_BYTES:
+            raise AgentError(
+                f"Workers get an agent's whole folder, and {folder} has over {MAX_FILES:,} files "
+                f"or {MAX_BYTES:,} bytes. {_ADVICE}"
+            )
+    for file in files:
+        copy = target / file.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
 
 
-def _named_in(source: str | bytes, folder: Path) -> list[Path]:
+def check_named_paths(path: Path, source: str) -> None:
+    """Refuse an agent that names something which is here, but will not be on a worker."""
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError):  # for the match to record
-        return []
-    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    tops = {module.partition(".")[0] for module in modules}
-    own = (top for top in tops if not _is_installed(top, folder))
-    names = {top + suffix for top in own for suffix in ("", ".py")}
-    names |= {
-        node.value for node in nodes if isinstance(node, ast.Constant) and type(node.value) is str
-    }
-    inside = (Path(name) for name in names if name.isprintable())
-    return [
-        folder / path
-        for path in inside
-        if path.parts and not path.is_absolute() and ".." not in path.parts
-        if os.path.exists(folder / path)  # noqa: PTH110 (`Path.exists` raises if it is too long)
-    ]
+        return
+    folder = path.parent
+    texts = (node.value for node in nodes if isinstance(node, ast.Constant))
+    for text in (each for each in texts if type(each) is str and each.isprintable()):
+        parts = list(takewhile(set("*?[{%").isdisjoint, Path(text).parts))
+        if not parts or Path(text).is_absolute():
+            continue
+        # A bare word is too often the name of something in the working folder by chance.
+        for base in (folder, Path.cwd()) if "/" in text else (folder,):
+            named = Path(os.path.normpath(base.joinpath(*parts)))
+            if os.path.exists(named) and not _is_sent(named, folder):  # noqa: PTH110 (any length)
+                raise AgentError(f"{path.name} names {text!r}, which workers do not get. {_ADVICE}")
 
 
-def _is_installed(module: str, folder: Path) -> bool:
-    """Then a namesake beside the agent, such as a clone of Fairtick, is not what it imports."""
-    try:
-        found = find_spec(module)
-    except (ImportError, ValueError):
-        return False
-    beside = (folder / f"{module}.py", folder / module / "__init__.py")
-    return bool(found and found.origin and Path(found.origin) not in beside)
+def _sendable(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Links are followed, unless they lead in a circle."""
+    if (real := folder.resolve()) in above:
+        return
+    for path in folder.iterdir():
+        if _is_withheld(path):
+            continue
+        if path.is_dir():
+            yield from _sendable(path, (*above, real))
+        elif path.is_file():
+            yield path
+
+
+def _is_sent(path: Path, folder: Path) -> bool:
+    inside = (each for each in (path, *path.parents) if folder in each.parents)
+    return path.is_relative_to(folder) and not any(map(_is_withheld, inside))
+
+
+def _is_withheld(path: Path) -> bool:
+    is_environment = os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110
+    return any(map(path.match, WITHHELD)) or is_environment or _is_in_data_folder(path)
+
+
+def _is_in_data_folder(path: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(home().resolve())
 
 
 def _walk(top: Path) -> Iterator[Path]:
-    if top.is_file():
-        yield top
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in subfolders if name != "__pycache__"]
         yield from filter(Path.is_file, (Path(folder, name) for name in names))

@@ -8,21 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fairtick_games import home
 from fairtick_server.cluster.belongings import digest_of, files_in
-from fairtick_server.cluster.parcels import Order
+from fairtick_server.cluster.parcels import Order, cache_folder
 from fairtick_server.containers.archives import load_archive
 from fairtick_server.containers.engine import connect
 from fairtick_server.containers.images import inspect_image
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.spec import LevelSpec, MatchSpec, VoidMatchError
-
-
-def cache_folder() -> Path:
-    """Private, since it holds submissions and hidden games."""
-    folder: Path = home().absolute() / "parcels"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
 
 
 def lacking(order: Order) -> list[str]:
@@ -74,6 +66,15 @@ def install(transfer: str, name: str) -> None:
 def unpack(order: Order) -> MatchSpec:
     agents = tuple(map(_agent_here, order.spec.agents, order.agents))
     return replace(order.spec, level=_level(order.level), agents=agents)
+
+
+def working_folder(order: Order) -> Path:
+    """Where relative paths lead to the same files as on the runner's machine."""
+    if order.working_folder is None:
+        return Path.cwd()
+    folder = cache_folder() / order.working_folder
+    folder.mkdir(parents=True, exist_ok=True)  # an empty one is not sent
+    return folder
 
 
 @lru_cache(maxsize=256)

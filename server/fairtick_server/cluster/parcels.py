@@ -8,8 +8,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from fairtick_server.cluster.belongings import Files, belongings, digest_of, files_in
+from fairtick_games import home
+from fairtick_server.cluster.belongings import (
+    Files,
+    check_named_paths,
+    copy_belongings,
+    digest_of,
+    files_in,
+)
 from fairtick_server.containers.building import save_image
 from fairtick_server.containers.engine import connect
 from fairtick_server.playing.agents import AgentSpec
@@ -25,6 +33,8 @@ class Order:
     agents: tuple[str | None, ...]
     paths: tuple[str, ...]
     """What commands need, which cannot be sent and must be on the worker already."""
+    working_folder: str | None
+    """The runner's, as a path among the parcels, if it lies in a Python file's folder."""
 
     @property
     def parcels(self) -> list[str]:
@@ -44,6 +54,11 @@ class Packer:
 
     def __init__(self) -> None:
         self._parcels: dict[tuple[str, str | None], Parcel | None] = {}
+        self._copies: list[tuple[Path, TemporaryDirectory[str]]] = []
+
+    def close(self) -> None:
+        for _, copy in self._copies:
+            copy.cleanup()
 
     def knows(self, spec: MatchSpec) -> bool:
         """Whether `pack` will be quick."""
@@ -65,26 +80,55 @@ class Packer:
         names = tuple(parcel.name if parcel else None for parcel in agents)
         paths = tuple(path for agent in spec.agents for path in _paths_of(agent))
         parcels = {parcel.name: parcel for parcel in (level, *agents) if parcel}
-        return Order(bare, level.name, names, paths), parcels
+        return Order(bare, level.name, names, paths, _working_folder(spec, names)), parcels
 
     def _parcel_of(self, agent: AgentSpec) -> Parcel | None:
         key = agent.target, agent.source
         if key not in self._parcels:
-            self._parcels[key] = _new_parcel(agent)
+            self._parcels[key] = self._new_parcel(agent)
         return self._parcels[key]
 
+    def _new_parcel(self, agent: AgentSpec) -> Parcel | None:
+        if agent.kind == "image":
+            name = f"image-{agent.target.removeprefix('sha256:')}"
+            return Parcel(name, partial(_write_image, agent.target))
+        path = Path(agent.target)
+        if agent.kind == "folder":
+            files = files_in(path)
+        elif agent.source is not None:
+            check_named_paths(path, agent.source)
+            files = files_in(self._copy_of(path, agent.source)) | {path.name: agent.source.encode()}
+        else:
+            return None
+        return Parcel(f"files-{digest_of(files)}", partial(_write_files, files))
 
-def _new_parcel(agent: AgentSpec) -> Parcel | None:
-    if agent.kind == "image":
-        name = f"image-{agent.target.removeprefix('sha256:')}"
-        return Parcel(name, partial(_write_image, agent.target))
-    if agent.kind == "folder":
-        files = files_in(Path(agent.target))
-    elif agent.source is not None:
-        files = belongings(Path(agent.target), agent.source)
-    else:
-        return None
-    return Parcel(f"files-{digest_of(files)}", partial(_write_files, files))
+    def _copy_of(self, path: Path, source: str) -> Path:
+        """The agents of one folder share a copy of it, until one of them is edited."""
+        for folder, copy in self._copies:
+            kept = Path(copy.name, path.name)
+            if folder == path.parent and kept.exists() and kept.read_bytes() == source.encode():
+                return kept.parent
+        copy = TemporaryDirectory(dir=cache_folder(), prefix="tmp")
+        if path.parent.is_dir():
+            copy_belongings(path.parent, Path(copy.name))
+        self._copies.append((path.parent, copy))
+        return Path(copy.name)
+
+
+def cache_folder() -> Path:
+    """Private, since it holds submissions and hidden games."""
+    folder: Path = home().absolute() / "parcels"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def _working_folder(spec: MatchSpec, parcels: tuple[str | None, ...]) -> str | None:
+    for agent, parcel in zip(spec.agents, parcels, strict=True):
+        if agent.source is not None:
+            here, folder = Path.cwd(), Path(agent.target).parent.resolve()
+            if here.is_relative_to(folder):
+                return f"{parcel}/{here.relative_to(folder).as_posix()}"
+    return None
 
 
 def _paths_of(agent: AgentSpec) -> list[str]:

@@ -18,7 +18,7 @@ from fairtick.protocol import ClockRules
 from fairtick_server.cluster import cache, worker
 from fairtick_server.cluster.batching import Batcher
 from fairtick_server.cluster.connecting import PATIENCE_SECONDS, connect
-from fairtick_server.cluster.parcels import Packer, Parcel
+from fairtick_server.cluster.parcels import Packer, Parcel, cache_folder
 from fairtick_server.cluster.roster import Roster
 from fairtick_server.cluster.versions import difference, own_versions
 from fairtick_server.leagues.pools import Play, PoolError, WithdrawnError
@@ -72,6 +72,7 @@ class ClusterPool:
         asyncio.run_coroutine_threadsafe(cancel(), self._client.loop.asyncio_loop).result()
         with suppress(OSError):  # if the scheduler has gone
             self._client.close()
+        self._packer.close()
 
     def _start(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
         async def tracked() -> Result:
@@ -218,7 +219,7 @@ class ClusterPool:
 
         async with self._sending:
             # In the data folder, because the temporary folder may be in memory.
-            with TemporaryDirectory(dir=cache.cache_folder(), prefix="tmp") as folder:
+            with TemporaryDirectory(dir=cache_folder(), prefix="tmp") as folder:
                 path = Path(folder, "parcel")
                 try:
                     await asyncio.to_thread(parcel.write, path)

@@ -10,6 +10,7 @@ import pickle
 import re
 import threading
 from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -106,7 +107,9 @@ def _play(worker: Worker, play: _Play, order: Order) -> Reply:
     with slots.taking(cores_of(spec)) as slot, taking_turn(cores_of(spec)):
         if not is_wanted():
             return Died("Nobody waits for it.")
-        return slot.call(partial(_referee, play), spec, is_wanted=is_wanted)
+        return slot.call(
+            partial(_referee, play), spec, parcels.working_folder(order), is_wanted=is_wanted
+        )
 
 
 def _is_wanted(worker: Worker, key: Any) -> bool:
@@ -124,11 +127,12 @@ def _slots(threads: int) -> Slots:
     return Slots(threads)
 
 
-def _referee(play: _Play, spec: MatchSpec) -> Reply:
+def _referee(play: _Play, spec: MatchSpec, folder: Path) -> Reply:
     """This runs in the slot's process."""
     try:
         _check_programs(spec)
-        record = play(spec)
+        with chdir(folder):
+            record = play(spec)
     except StalledError as error:
         return Stalled(str(error))
     except Exception as error:

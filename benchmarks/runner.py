@@ -33,6 +33,7 @@ from fairtick_server.storage.tables import attempt_seats, attempts
 
 BROWSERS = 4
 LEVELS = 60  # of arcade/*
+CLOCKS = {"counted": {"calls": 50}, "standard": "standard"}
 
 
 class NotPlaying:
@@ -59,10 +60,10 @@ def fresh_data(database: str) -> Iterator[Path]:
         yield folder
 
 
-def matches_a_second(folder: Path, pool: Pool, matches: int) -> float:
+def matches_a_second(folder: Path, pool: Pool, clock: object, matches: int) -> float:
     keys = {"games": ["arcade/*"], "max_ticks": 500, "repeats": max(1, matches // (2 * LEVELS))}
     database = open_database()
-    run_id = launch(database, plan_file(write_league(folder, **keys)))
+    run_id = launch(database, plan_file(write_league(folder, clock=clock, **keys)))
     runner, began = Runner(database, NotPlaying(pool)), time.perf_counter()
     while runner.advance(runs.active_runs(database)):
         pass
@@ -72,7 +73,7 @@ def matches_a_second(folder: Path, pool: Pool, matches: int) -> float:
 
 
 def measure_dispatch(matches: int) -> None:
-    print(f"{'Database':10}{'Workers':9}{'Matches a second':>17}")
+    print(f"{'Database':10}{'Workers':9}{'Clock':10}{'Matches a second':>17}")
     for database in ("SQLite", "Postgres"):
         for where in ("local", "Dask"):
             with fresh_data(database) as folder, ExitStack() as stack:
@@ -82,8 +83,10 @@ def measure_dispatch(matches: int) -> None:
                     dask.start_worker("one", threads=available_cores(), PYTHONPATH=str(ROOT))
                     venue = Venue(0, dask.address)
                 pool = stack.enter_context(venue.open())
-                matches_a_second(folder, pool, 1)  # starts the workers, and sends them the levels
-                print(f"{database:10}{where:9}{matches_a_second(folder, pool, matches):17.0f}")
+                for name, clock in CLOCKS.items():
+                    matches_a_second(folder, pool, clock, 1)  # starts the workers, and sends levels
+                    rate = matches_a_second(folder, pool, clock, matches)
+                    print(f"{database:10}{where:9}{name:10}{rate:17.0f}", flush=True)
 
 
 def browse(port: int, seed: int, until: float) -> int:

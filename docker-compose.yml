@@ -104,12 +104,14 @@ services:
       <<: *tls
       THREADS: ${FAIRTICK_WORKER_THREADS:-}
       FAIRTICK_RUN_FOLDER: ${FAIRTICK_RUN_FOLDER:-/var/lib/fairtick-run}
+      FAIRTICK_CGROUPS: /host/cgroup
     networks: [cluster]
     volumes:
       - parcels:/data
       - compiled:/compiled
       - tls:/tls:ro
       - *engine
+      - /sys/fs/cgroup:/host/cgroup:ro # for agents' CPU time and memory
       # Agents' containers are a worker's siblings, so the engine must see this at the same path.
       - ${FAIRTICK_RUN_FOLDER:-/var/lib/fairtick-run}:${FAIRTICK_RUN_FOLDER:-/var/lib/fairtick-run}
     depends_on:

@@ -14,7 +14,10 @@ from tests.support import RACE, fairtick, match_spec, play, started, wait_until,
 from fairtick.protocol import ClockRules
 from fairtick_server.containers.claims import remove_leftovers
 from fairtick_server.containers.engine import NoEngineError, connect
+from fairtick_server.containers.groups import find_group
 from fairtick_server.playing.agents import image_agent
+from fairtick_server.playing.cpu_time import container_meter
+from fairtick_server.playing.kills import MemoryRecord
 from fairtick_server.playing.play import play_match
 from fairtick_server.playing.slots import Slots, WorkerError
 from fairtick_server.playing.spec import VoidMatchError
@@ -127,6 +130,52 @@ def test_a_container_that_the_engine_is_told_to_kill_voids_its_match(tmp_path):
         engine.api.kill(running_container().name)
         with pytest.raises(WorkerError, match="was told to stop an agent"):
             match.result()
+
+
+@needs_containers
+@pytest.mark.skipif(not Path("/sys/fs/cgroup/memory").is_dir(), reason="needs cgroup version 1")
+def test_a_kill_for_memory_below_the_agents_limit_voids_its_match(tmp_path):
+    act = """
+        while not os.path.exists("/fairtick/go"): time.sleep(0.02)
+        kept = [b"x" * 2**20 for _ in range(600)]
+    """
+    spec = match_spec(contained(tmp_path, "a", act), clock=ROOMY, join_seconds=300)
+    with Slots(1) as slots, connect() as engine:
+        match = slots.submit(play_match, spec)
+        folder = running_container()
+        # To the agent this is as a host that has only so much left.
+        group = find_group(engine.api.inspect_container(folder.name)["Id"], "memory")
+        for name in ("memory.limit_in_bytes", "memory.memsw.limit_in_bytes"):
+            (group / name).write_text("400M")
+        (folder / "socket/go").touch()
+        with pytest.raises(WorkerError, match="This machine ran out of memory"):
+            match.result()
+
+
+@pytest.mark.parametrize(("own", "kills"), [(0, 0), (0, 1), (1, 1)])
+def test_a_version_2_group_is_found_and_tells_whose_limit_was_reached(
+    tmp_path, monkeypatch, own, kills
+):
+    monkeypatch.setenv("FAIRTICK_CGROUPS", str(tmp_path))
+    (tmp_path / "cgroup.controllers").touch()
+    (tmp_path / "libpod-conmon-abc.scope").mkdir()
+    (group := tmp_path / "machine.slice/libpod-abc.scope").mkdir(parents=True)
+    (group / "memory.events").write_text(f"low 0\nhigh 0\nmax 7\noom {own}\noom_kill {kills}\n")
+    (group / "cpu.stat").write_text("usage_usec 2500000\nuser_usec 1\n")
+    record = MemoryRecord(find_group("abc", "memory"))
+    assert (record.look(), record.reached_limit, record.had_kill) == (True, own, kills)
+    assert container_meter(find_group("abc", "cpuacct"))() == 2.5
+
+
+@needs_containers
+def test_two_containers_are_refused_where_their_groups_are_out_of_sight(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAIRTICK_CGROUPS", str(tmp_path / "nowhere"))
+    sleeper = image_agent("sleeper", image_of(tmp_path, 'CMD ["sleep", "600"]'))
+    with pytest.raises(VoidMatchError, match=r"cannot play each other here.*FAIRTICK_CGROUPS"):
+        play(sleeper, sleeper, game=RACE, clock=ROOMY)
+    quitter = image_agent("quitter", image_of(tmp_path, 'CMD ["false"]'))
+    replay, _ = play(quitter, quitter, game=RACE, clock=ROOMY, join_seconds=300)
+    assert "exited with code 1" in [seat.reason for seat in replay.seats]
 
 
 @needs_containers

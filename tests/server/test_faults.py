@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from tests import faults
 from tests.containers import image_of, needs_containers
+from tests.hosting import InProcess
 from tests.support import (
     fairtick,
     fairtick_json,
@@ -20,7 +22,10 @@ from tests.support import (
     write_league,
 )
 
-from fairtick_server.leagues.runs import find_run
+from fairtick_server.leagues.launch import launch
+from fairtick_server.leagues.plan import plan_file
+from fairtick_server.leagues.runner import POLL_SECONDS, Runner
+from fairtick_server.leagues.runs import active_runs, control, find_run, get_run
 from fairtick_server.storage.database import open_database
 
 SLOW = {"clock": "standard", "levels": [0], "stall_share": 1.0, "join_seconds": 600}
@@ -147,10 +152,39 @@ def test_a_match_whose_agent_is_killed_once_is_played_again(tmp_path, victim):
     assert json.loads(done.stdout)["standings"][0]["wins"] == 1
 
 
+def test_a_process_that_exits_with_255_is_not_taken_for_an_orphan(tmp_path):
+    league = write_league(tmp_path, agents=["cmd:sh -c 'exit 255'"], **SLOW)
+    assert "is void" not in fairtick("league", "run", league).stderr
+    [match] = fairtick_json("league", "matches", "spring")
+    assert match["seats"][0]["reason"] == "exited with code 255"
+
+
+def test_a_process_is_excused_twice_however_often_its_run_is_resumed(tmp_path):
+    database = open_database()
+    league = write_league(tmp_path, agents=["idle"], levels=[0])
+    run_id, pool = launch(database, plan_file(league)), InProcess()
+    play = pool.submit
+
+    def submit(function, spec):
+        control(database, get_run(database, run_id), "resume")
+        time.sleep(POLL_SECONDS)  # so that the runner sees that between the tries
+        match = play(function, spec)
+        seats = match.result().seats
+        seats[0] = seats[0].model_copy(update={"ending": "crashed", "exit_code": -9})
+        assert len(pool.played) <= 3
+        return match
+
+    pool.submit, runner = submit, Runner(database, pool)
+    while runner.advance(active_runs(database)):
+        pass
+    assert (len(pool.played), get_run(database, run_id).played) == (3, 1)
+
+
 @needs_containers
-def test_a_contained_agent_that_keeps_killing_itself_is_excused_only_twice(tmp_path):
-    image = image_of(tmp_path, 'CMD ["sh", "-c", "kill -9 $$"]')
-    league = write_league(tmp_path, agents=[f"image:{image}"], repeats=2, **SLOW)
-    assert fairtick("league", "run", league).stderr.count("is void") == 2
-    reasons = [each["seats"][0]["reason"] for each in fairtick_json("league", "matches", "spring")]
-    assert reasons == ["was killed by signal 9 (Killed)"] * 2
+@pytest.mark.parametrize("command", ["kill -9 $$", "exit 137"])
+def test_a_contained_agent_that_ends_itself_is_never_excused(tmp_path, command):
+    image = image_of(tmp_path, f'CMD ["sh", "-c", "{command}"]')
+    league = write_league(tmp_path, agents=[f"image:{image}"], **SLOW)
+    assert "is void" not in fairtick("league", "run", league).stderr
+    [match] = fairtick_json("league", "matches", "spring")
+    assert match["seats"][0]["reason"] == "exited with code 137"

@@ -1,7 +1,11 @@
 """Two agents in one match: neither can see the other's move early, or make it late."""
 
 import asyncio
+import os
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 
 import pytest
 from tests.containers import contained, needs_containers
@@ -11,6 +15,7 @@ from tests.support import DUEL, KEY, RACE, match_spec, play, write_agent
 import fairtick_games
 from fairtick.protocol import ClockRules
 from fairtick.replay import Replay
+from fairtick_server.leagues.pools import Venue
 from fairtick_server.playing.play import play_match
 from fairtick_server.playing.slots import Slots
 from fairtick_server.referee import messages
@@ -125,6 +130,30 @@ def test_no_agent_can_make_a_stall(rivals_cpu, referees_cpu, action, stalls):
     match.submit(1, "UP", 0.21)
     seat = match.seats[1]
     assert (seat.actions[1], seat.stalls, seat.excused_ticks) == (action, stalls, list(stalls))
+
+
+@needs_two_cores
+@pytest.mark.parametrize("busy", ["thread", "child"])
+def test_what_the_server_uses_of_a_seats_core_is_not_on_its_clock(tmp_path, busy):
+    rules = ClockRules(move_ms=1000, setup_ms=10_000, bank_ms=120_000)
+    agents = "idle", write_agent(tmp_path, "slow", "time.sleep(1.06 * state.tick); return 'NIL'")
+    spec = match_spec(*agents, game=DUEL, clock=rules, max_ticks=2, join_seconds=300)
+    allowed = os.sched_getaffinity(0)
+    with ExitStack() as stack:
+        stack.callback(os.sched_setaffinity, 0, allowed)
+        os.sched_setaffinity(0, sorted(allowed)[:2])
+        slots = stack.enter_context(Slots(1))
+        alone = Replay.from_bytes(slots.submit(play_match, spec).result().replay).seats[1]
+        Venue(1).make_way()
+        match = slots.submit(play_match, spec)
+        if busy == "child":
+            spinner = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while 1: 0"]))
+            stack.callback(spinner.kill)
+        while busy == "thread" and not match.done():
+            pass
+        seat = Replay.from_bytes(match.result().replay).seats[1]
+    assert alone.late_ticks + alone.excused_ticks == [1]
+    assert seat.late_ticks + seat.excused_ticks == []
 
 
 @pytest.mark.parametrize("seat", [0, 1])

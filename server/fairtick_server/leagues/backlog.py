@@ -5,20 +5,20 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from itertools import count
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine, func, select
 
 from fairtick import chance
 from fairtick_server.leagues import runs
 from fairtick_server.leagues.runs import StoredRun
 from fairtick_server.matches.store import Unplayed, unplayed_matches
 from fairtick_server.playing.spec import MatchRecord, MatchSpec
-from fairtick_server.storage.tables import entrants, submissions, submitted_entrants
+from fairtick_server.storage.tables import attempts, entrants, submissions, submitted_entrants
 from fairtick_server.system.processes import killed_by
 
 MAX_ATTEMPTS = 3
 MAX_EXCUSES = 2
 _KILLED = killed_by("SIGKILL", "SIGTERM")
-_FORK_SERVER_DIED = 255  # the exit code that `multiprocessing` then gives its children
+_EXCUSE = "perhaps through no fault of its own."
 _NO_TEAM = 0
 
 
@@ -49,7 +49,6 @@ class Backlog:
         self._by_team: defaultdict[int, deque[Unplayed]] = defaultdict(deque)
         self._turns = Turns()
         self._faults: Counter[int] = Counter()
-        self._excuses: Counter[tuple[int, int | None]] = Counter()
 
     def __bool__(self) -> bool:
         return bool(self._by_team)
@@ -82,18 +81,20 @@ class Backlog:
     def excuse(self, match: Unplayed, record: MatchRecord) -> str | None:
         """Why a forfeit should not stand yet, if someone other than the agent may have caused it.
 
-        Nothing shows who sent a signal, so an agent gets the benefit of the doubt, until it has
-        been killed too often for chance. A stranger's could kill itself whenever it is losing:
-        its deaths are counted over the whole run, and not match by match.
+        Nothing shows who sent a process a signal, so it gets the benefit of the doubt, until it has
+        been killed too often in this match for chance. A container gets none: a stranger's agent
+        could kill itself whenever it is losing, and the engine tells of our own kills.
         """
         for entrant_id, seat in zip(match.entrant_ids, record.seats, strict=True):
-            is_contained = self._entrants[entrant_id].contained
-            doubtful = _KILLED if is_contained else (*_KILLED, _FORK_SERVER_DIED)
-            whose = entrant_id, None if is_contained else match.id
-            if seat.exit_code in doubtful and self._excuses[whose] < MAX_EXCUSES:
-                self._excuses[whose] += 1
-                return f"{seat.agent} {seat.reason}, perhaps through no fault of its own."
+            is_doubtful = seat.exit_code in _KILLED and not self._entrants[entrant_id].contained
+            if is_doubtful and self._times_excused(match) < MAX_EXCUSES:
+                return f"{seat.agent} {seat.reason}, {_EXCUSE}"
         return None
+
+    def _times_excused(self, match: Unplayed) -> int:
+        excused = attempts.c.match_id == match.id, attempts.c.fault.endswith(_EXCUSE)
+        with self._database.connect() as connection:
+            return connection.execute(select(func.count()).where(*excused)).scalar_one()
 
     def _add(self, match: Unplayed) -> None:
         if self._faults[match.id] < MAX_ATTEMPTS:

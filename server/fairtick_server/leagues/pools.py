@@ -74,8 +74,10 @@ class Venue:
         """
         if self.cluster is not None or not hasattr(os, "sched_setaffinity"):
             return
-        # The lowest, since contained matches take the highest.
-        if spare := sorted(os.sched_getaffinity(0))[: -self.workers]:
+        # The lowest, since contained matches take the highest. A duel takes two even from one
+        # worker; where there are no more, see `playing/neighbour.py`.
+        cores = sorted(os.sched_getaffinity(0))
+        if spare := cores[: -max(self.workers, 2)] or cores[: -self.workers]:
             os.sched_setaffinity(0, spare)
 
     @contextmanager

@@ -32,7 +32,7 @@ class AgentContainer:
         report = self._next_report()
         if not isinstance(report, warden.Started):
             raise VoidMatchError(getattr(report, "reason", "The container did not start."))
-        self._meter = container_meter(report.container_id, report.process_id)
+        self._meter = container_meter(report.cpu_group)
         self._loop.add_reader(self._reports.fileno(), self._take_report)
 
     def cpu_seconds(self) -> float:

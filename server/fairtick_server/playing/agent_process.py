@@ -3,6 +3,8 @@
 import asyncio
 import multiprocessing
 import os
+import select
+import signal
 import sys
 import traceback
 from contextlib import ExitStack
@@ -31,6 +33,7 @@ from fairtick_server.system.processes import (
 # Forking a warm server takes milliseconds where a new Python with Numba takes a second. Forking
 # the referee itself would hand the agent the match's key. On macOS, no fork is safe.
 PROCESSES = cast(SpawnContext, multiprocessing.get_context("forkserver" if IS_LINUX else "spawn"))
+_UNKNOWN_CODE = 255  # from `multiprocessing`, though an agent may exit with it too
 
 
 def start_fork_server() -> None:
@@ -77,10 +80,21 @@ class AgentProcess:
         self._process.close()
 
     def _note_exit(self) -> None:
+        is_orphaned = IS_LINUX and _has_lost_fork_server(self._process.sentinel)
         self._process.join()
-        assert self._process.exitcode is not None
-        self.trace.exit_code = self._process.exitcode
-        self.exited.set_result(exit_of(self._process.exitcode))
+        code = self._process.exitcode
+        assert code is not None
+        if is_orphaned and code == _UNKNOWN_CODE:
+            code = -signal.SIGKILL  # it dies with its parent
+        self.trace.exit_code = code
+        self.exited.set_result(exit_of(code))
+
+
+def _has_lost_fork_server(sentinel: int) -> bool:
+    """Then the pipe on which that reports an exit code has closed with nothing in it."""
+    pipe = select.poll()
+    pipe.register(sentinel, select.POLLIN)
+    return not any(events & select.POLLIN for _, events in pipe.poll(0))
 
 
 def _run(agent: AgentSpec, url: str, token: str, core: int | None, output: int) -> None:

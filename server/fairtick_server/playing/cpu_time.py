@@ -11,8 +11,6 @@ import psutil
 
 from fairtick_server.system import IS_LINUX
 
-_CGROUPS = Path("/sys/fs/cgroup")
-
 
 class CpuMeter:
     """Seconds, which stand still once the agent is gone."""
@@ -35,20 +33,15 @@ def process_meter(process_id: int) -> CpuMeter:
     return CpuMeter(lambda: time.clock_gettime(clock))
 
 
-def container_meter(container_id: str, process_id: int) -> CpuMeter:
+def container_meter(group: Path | None) -> CpuMeter:
     """All the container's processes together, as their control group counts them."""
-    with suppress(OSError):
-        for line in Path(f"/proc/{process_id}/cgroup").read_text().splitlines():
-            _, controllers, group = line.split(":", 2)
-            if container_id not in group:
-                continue
-            if "cpuacct" in controllers.split(","):
-                path = _CGROUPS / f"cpuacct{group}/cpuacct.usage"
-                return _file_meter(path, word=0, per_second=1e9)
-            if not controllers:
-                return _file_meter(Path(f"{_CGROUPS}{group}/cpu.stat"), word=1, per_second=1e6)
-    # The group is out of sight, as from another container. All the time for which the referee
-    # waited for their shared core may then be the agent's.
+    if group:
+        with suppress(OSError):
+            return _file_meter(group / "cpuacct.usage", word=0, per_second=1e9)
+        with suppress(OSError):
+            return _file_meter(group / "cpu.stat", word=1, per_second=1e6)
+    # The group is out of sight. All the time for which the referee waited for their shared core
+    # may then be the agent's, which will do for one container but cannot tell two apart.
     return _file_meter(Path("/proc/self/schedstat"), word=1, per_second=1e9)
 
 

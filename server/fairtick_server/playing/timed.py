@@ -17,6 +17,7 @@ from fairtick_server.playing.agent_container import AgentContainer
 from fairtick_server.playing.agent_process import AgentProcess
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.listening import Ration, serving
+from fairtick_server.playing.neighbour import neighbours_of
 from fairtick_server.playing.running import Exit, RunningAgent
 from fairtick_server.playing.spec import (
     MatchRecord,
@@ -80,10 +81,11 @@ class _Referee:
     async def play(self, spec: MatchSpec, match: Match, cores: list[int]) -> MatchRecord:
         live = LiveMatch(match, weights=spec.weights)
         self._seats = {token: (live, index) for index, token in enumerate(live.tokens)}
+        containers = sum(agent.contained for agent in spec.agents)
         async with AsyncExitStack() as stack:
             # With too few cores to go round, a process shares the container's.
             seated = [
-                _start(stack, agent, live, token, core)
+                _start(stack, agent, live, token, core, containers > 1)
                 for agent, token, core in zip(spec.agents, live.tokens, cycle(cores or [None]))
             ]
             for index, (_, listener) in enumerate(seated):
@@ -91,7 +93,7 @@ class _Referee:
                     serving(self._config, listener, Ration(live, index))
                 )
             agents = [agent for agent, _ in seated]
-            await _supervise(live, agents, spec.conditions.join_seconds)
+            await _supervise(live, agents, cores, spec.conditions.join_seconds)
         if live.void_reason:
             raise VoidMatchError(live.void_reason)
         if reason := match.spoiled(spec.conditions.stall_share):
@@ -103,7 +105,12 @@ _referee = cache(_Referee)
 
 
 def _start(
-    stack: AsyncExitStack, agent: AgentSpec, live: LiveMatch, token: str, core: int | None
+    stack: AsyncExitStack,
+    agent: AgentSpec,
+    live: LiveMatch,
+    token: str,
+    core: int | None,
+    has_contained_rival: bool,
 ) -> tuple[RunningAgent, socket.socket]:
     """Start an agent, with a socket of its own on which its requests wait to be served."""
     if not agent.contained:
@@ -112,13 +119,15 @@ def _start(
         return stack.enter_context(closing(AgentProcess(agent, url, token, core))), listener
     assert core is not None
     listener = stack.enter_context(socket.socket(socket.AF_UNIX))
-    orders = Orders(agent, f"http://referee{PATH}", token, core, listener)
+    orders = Orders(agent, f"http://referee{PATH}", token, core, listener, has_contained_rival)
     container = stack.enter_context(closing(AgentContainer(orders, live.abandon)))
     container.wait_until_started()
     return container, listener
 
 
-async def _supervise(live: LiveMatch, agents: list[RunningAgent], join_seconds: float) -> None:
+async def _supervise(
+    live: LiveMatch, agents: list[RunningAgent], cores: list[int], join_seconds: float
+) -> None:
     """Wait for the end of the match, forfeiting agents that exit or never join."""
     loop = asyncio.get_running_loop()
 
@@ -130,7 +139,7 @@ async def _supervise(live: LiveMatch, agents: list[RunningAgent], join_seconds: 
     for index, agent in enumerate(agents):
         agent.exited.add_done_callback(partial(forfeit_soon, index))
     loop.call_later(join_seconds, live.forfeit_absent, f"did not join within {join_seconds:g} s")
-    live.watch_for_stalls([agent.cpu_seconds for agent in agents])
+    live.watch_for_stalls([agent.cpu_seconds for agent in agents], neighbours_of(cores))
     await live.ended.wait()
     if not live.void_reason:
         await asyncio.wait([agent.exited for agent in agents], timeout=FAREWELL_SECONDS)

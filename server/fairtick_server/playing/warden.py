@@ -10,6 +10,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,7 +21,8 @@ from fairtick.errors import FairtickError
 from fairtick.protocol import SOCKET_VARIABLE, TOKEN_VARIABLE, URL_VARIABLE
 from fairtick_server.containers import claims, sandbox
 from fairtick_server.containers.agent_image import agent_image_id
-from fairtick_server.containers.engine import Engine, connect, engine_faults
+from fairtick_server.containers.engine import Engine, EngineError, connect, engine_faults
+from fairtick_server.containers.groups import GROUPS_VARIABLE, find_group
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.kills import Witness
 from fairtick_server.playing.log import Log
@@ -28,6 +30,7 @@ from fairtick_server.playing.running import Exit
 
 MAX_PRINTED_BYTES = 16_000_000
 _LEAST_PIECE_BYTES = 100  # the engine passes on each piece in time that is not the agent's
+_NOTICE_SECONDS = 2  # for the engine to notice that a container has ended
 _SOCKET = Path("/fairtick/referee.sock")
 
 
@@ -39,14 +42,14 @@ class Orders:
     core: int
     listener: socket.socket
     """The referee's, not yet bound: so no socket file exists without a warden to remove it."""
+    has_contained_rival: bool = False
     environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
     """The referee's as it is now; a forked warden has the one that the fork server began with."""
 
 
 @dataclass(frozen=True)
 class Started:
-    container_id: str
-    process_id: int
+    cpu_group: Path | None
 
 
 @dataclass(frozen=True)
@@ -119,8 +122,16 @@ class _Warden:
         with engine_faults("start a container"):
             output = engine.api.attach(name, stream=True)
             engine.api.start(name)
-            container = engine.api.inspect_container(name)
-        self._report(Started(container["Id"], container["State"]["Pid"]))
+            container_id = engine.api.inspect_container(name)["Id"]
+        self._witness.watch_memory(find_group(container_id, "memory"))
+        cpu_group = find_group(container_id, "cpuacct")
+        if not cpu_group and self._orders.has_contained_rival and _goes_on(engine, name):
+            raise EngineError(
+                "Two containers cannot play each other here: their CPU time cannot be read, so "
+                "one could make the other late. Mount the host's /sys/fs/cgroup, and name the "
+                f"place in {GROUPS_VARIABLE}."
+            )
+        self._report(Started(cpu_group))
         follower = threading.Thread(target=self._follow, args=(engine, name, output), daemon=True)
         follower.start()
         return follower
@@ -157,6 +168,13 @@ class _Warden:
     def _report(self, report: Report) -> None:
         with self._reporting, suppress(OSError):
             self._referee.send(report)
+
+
+def _goes_on(engine: Engine, name: str) -> bool:
+    """One that has ended has no control group either, and that is its own forfeit."""
+    time.sleep(_NOTICE_SECONDS)
+    with engine_faults("describe a container"):
+        return bool(engine.api.inspect_container(name)["State"]["Running"])
 
 
 def _readable_copy(source: Path, target: Path) -> Path:

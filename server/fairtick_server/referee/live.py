@@ -4,7 +4,7 @@ import asyncio
 import math
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fairtick.errors import unknown_name
@@ -56,9 +56,13 @@ class LiveMatch:
     def tokens(self) -> list[str]:
         return [link.token for link in self._links]
 
-    def watch_for_stalls(self, agents_cpu: Sequence[Seconds]) -> None:
-        """From now to the end, given the CPU time of each seat's agent."""
-        self._stalls = StallWatch(agents_cpu, self.match, now=self._now)
+    def watch_for_stalls(
+        self, agents_cpu: Sequence[Seconds], neighbours_cpu: Mapping[int, Seconds]
+    ) -> None:
+        """From now to the end, given the CPU time of each seat's agent and of any neighbour."""
+        self._stalls = StallWatch(
+            agents_cpu, self.match, neighbours_cpu=neighbours_cpu, now=self._now
+        )
 
     def note_work(self, index: int, seconds: float) -> None:
         """The referee has just spent so long on one seat, and could not attend to the others."""

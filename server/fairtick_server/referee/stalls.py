@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from fairtick_server.referee.match import Match
 from fairtick_server.system import TIMER_SLACK_SECONDS
@@ -19,6 +19,9 @@ class StallWatch:
 
     So an agent whose own threads keep the referee waiting gains nothing, and nor does it cost
     the other seat anything.
+
+    A seat's neighbour is the server, on that seat's core. What it uses is left out of the seat's
+    verdict. That is no stall either, or a visitor could void matches.
     """
 
     def __init__(
@@ -26,10 +29,13 @@ class StallWatch:
         agents_cpu: Sequence[Seconds],
         match: Match,
         *,
+        neighbours_cpu: Mapping[int, Seconds] | None = None,
         now: Seconds = time.perf_counter,
         own_cpu: Seconds = time.thread_time,
     ) -> None:
         self._agents_cpu = agents_cpu
+        self._neighbours_cpu = neighbours_cpu or {}
+        self._taken = {index: cpu() for index, cpu in self._neighbours_cpu.items()}
         self._match = match
         self._now = now
         self._own_cpu = own_cpu
@@ -39,7 +45,7 @@ class StallWatch:
 
     def look(self, now: float) -> None:
         """Report a stall that has just ended. Call it before any verdict."""
-        if now - self._seen_at > _OVERDUE_SECONDS:
+        if self._neighbours_cpu or now - self._seen_at > _OVERDUE_SECONDS:
             self._sample(now)
 
     def stop(self) -> None:
@@ -52,6 +58,10 @@ class StallWatch:
     def _sample(self, now: float) -> None:
         used = self._cpu_used()
         own, *agents = (after - before for before, after in zip(self._used, used, strict=True))
+        for index, neighbour_cpu in self._neighbours_cpu.items():
+            before, self._taken[index] = self._taken[index], neighbour_cpu()
+            self._match.note_hindrance(index, self._taken[index] - before, now)
+            agents[index] += self._taken[index] - before  # so that it is not excused twice
         # A timer that the referee's own work delayed is no evidence, since agents can make work.
         if (waited := now - self._seen_at - own) > _OVERDUE_SECONDS:
             # Agents run side by side, so the host stood still only while the busiest did.

@@ -110,3 +110,9 @@ def test_a_submission_is_played_through_the_server_postgres_scheduler_and_worker
     [row] = json.loads(on_server("leaderboard", "cup-ladder", "--json"))["standings"]
     assert (row["matches"], row["wins"], row["forfeits"]) == (1, 1, 0)
     assert "Worker tls://" in compose(*OFFLINE, "logs", "server").stdout
+
+    # Two containers may play each other only where a worker finds its siblings' control groups.
+    sibling = compose(*OFFLINE, "ps", "--quiet", "scheduler").stdout.strip()
+    find = "from fairtick_server.containers.groups import find_group\n"
+    find += f"assert all(find_group({sibling!r}, each) for each in ('cpuacct', 'memory'))"
+    compose(*OFFLINE, "exec", "-T", "worker", "python3", "-c", find)

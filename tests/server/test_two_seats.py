@@ -135,8 +135,8 @@ def test_no_agent_can_make_a_stall(rivals_cpu, referees_cpu, action, stalls):
 @needs_two_cores
 @pytest.mark.parametrize("busy", ["thread", "child"])
 def test_what_the_server_uses_of_a_seats_core_is_not_on_its_clock(tmp_path, busy):
-    rules = ClockRules(move_ms=1000, setup_ms=10_000, bank_ms=120_000)
-    agents = "idle", write_agent(tmp_path, "slow", "time.sleep(1.06 * state.tick); return 'NIL'")
+    rules = ClockRules(move_ms=2000, setup_ms=10_000, bank_ms=120_000)
+    agents = "idle", write_agent(tmp_path, "slow", "time.sleep(2.04 * state.tick); return 'NIL'")
     spec = match_spec(*agents, game=DUEL, clock=rules, max_ticks=2, join_seconds=300)
     allowed = os.sched_getaffinity(0)
     with ExitStack() as stack:

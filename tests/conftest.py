@@ -1,7 +1,11 @@
+import signal
 from pathlib import Path
 
 import pytest
 from tests.postgres import database_url, postgres, postgres_url  # noqa: F401
+
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

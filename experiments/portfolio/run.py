@@ -28,6 +28,7 @@ Reference = Annotated[
 Levels = Annotated[list[int] | None, typer.Option("--level", help="By default, all five.")]
 # Their steps take so long that a counted budget would be spent mostly on them.
 SLOW_GAMES = {"assemblyline", "boulderchase", "deflection", "lasers", "rivers"}
+UNPLAYABLE = "invest"  # its file names an effect that does not exist; its plays count as lost
 
 app = typer.Typer(help=__doc__)
 
@@ -56,7 +57,8 @@ def strength(
     """Play each level once at 40 ms over HTTP, and compare with the best published agent."""
     corpus = Corpus(reference)
     names = corpus.classic if games == "classic" else corpus.set_aside
-    specs = corpus.levels(names, levels or [*range(5)])
+    levels = levels or [*range(5)]
+    specs = corpus.levels([name for name in names if name != UNPLAYABLE], levels)
     conditions = Conditions(clock=CLOCKS["standard"])
     grids = play(f"portfolio-{games}", "portfolio", specs, conditions, workers)
     rival, published = corpus.best_published(names)
@@ -64,13 +66,12 @@ def strength(
     def total(field: str) -> int:
         return int(sum(getattr(grid, field).sum() for grid in grids.values()))
 
-    rows = [
-        [name, f"{grids[name].won.mean():.0%}", f"{published[name]:.0%}"] for name in sorted(grids)
-    ]
-    wins, plays = total("won"), total("played")
+    rates = {name: grids[name].won.mean() if name in grids else 0.0 for name in names}
+    rows = [[name, f"{rates[name]:.0%}", f"{published[name]:.0%}"] for name in names]
+    wins, plays = total("won"), len(names) * len(levels)
     overall = percent(wins / plays, rate_interval(wins, plays))
     rows.append([f"All {plays} plays", overall, f"{mean(published.values()):.1%}"])
-    leads = np.array([grids[name].won.mean() - published[name] for name in names])
+    leads = np.array([rates[name] - published[name] for name in names])
     note = (
         f"Lead, with games as the unit: {percent(leads.mean(), mean_interval(leads))}. "
         f"Late on {total('late_moves')} of {total('ticks'):,} moves; {total('forfeited')} forfeits."

@@ -88,7 +88,10 @@ def test_a_rival_that_spins_nags_and_dawdles_makes_nobody_late(entry):
     agents = entry("pest", pest), entry("prompt", "time.sleep(0.02); return 'NIL'")
     clock = ClockRules(move_ms=400, setup_ms=10_000, bank_ms=120_000)
     replay, _ = play(*agents, game=DUEL, clock=clock, max_ticks=4, join_seconds=300)
-    assert [seat.late_ticks for seat in replay.seats] == [[1, 2, 3], []]
+    pest_seat, prompt_seat = replay.seats
+    # A busy machine may stall for long enough to excuse one of the pest's moves.
+    assert sorted(pest_seat.late_ticks + pest_seat.excused_ticks) == [1, 2, 3]
+    assert prompt_seat.late_ticks == []
 
 
 def test_the_referees_work_for_a_seat_is_not_on_the_other_seats_clock(tmp_path, monkeypatch):

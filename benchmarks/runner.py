@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,13 +35,16 @@ from fairtick_server.storage.tables import attempt_seats, attempts
 BROWSERS = 4
 LEVELS = 60  # of arcade/*
 CLOCKS = {"counted": {"calls": 50}, "standard": "standard"}
+# No real-time match is queued, so on a few cores the rate is that of a round trip to a worker.
+# A league that really ends hundreds a second has thousands under way; this stands for one.
+MANY_CORES = 256
 
 
 class NotPlaying:
-    """A real pool, whose workers are given the no-op."""
+    """A real pool, whose workers are given the no-op. The runner is told that it has `cores`."""
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, cores: int) -> None:
+        self._pool, self.cores = pool, cores
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._pool, name)
@@ -60,11 +64,11 @@ def fresh_data(database: str) -> Iterator[Path]:
         yield folder
 
 
-def matches_a_second(folder: Path, pool: Pool, clock: object, matches: int) -> float:
+def matches_a_second(folder: Path, pool: NotPlaying, clock: object, matches: int) -> float:
     keys = {"games": ["arcade/*"], "max_ticks": 500, "repeats": max(1, matches // (2 * LEVELS))}
     database = open_database()
     run_id = launch(database, plan_file(write_league(folder, clock=clock, **keys)))
-    runner, began = Runner(database, NotPlaying(pool)), time.perf_counter()
+    runner, began = Runner(database, pool), time.perf_counter()
     while runner.advance(runs.active_runs(database)):
         pass
     seconds, run = time.perf_counter() - began, runs.get_run(database, run_id)
@@ -73,7 +77,7 @@ def matches_a_second(folder: Path, pool: Pool, clock: object, matches: int) -> f
 
 
 def measure_dispatch(matches: int) -> None:
-    print(f"{'Database':10}{'Workers':9}{'Clock':10}{'Matches a second':>17}")
+    print(f"{'Database':10}{'Workers':9}{'Clock':10}{'Cores':>5}{'Matches a second':>18}")
     for database in ("SQLite", "Postgres"):
         for where in ("local", "Dask"):
             with fresh_data(database) as folder, ExitStack() as stack:
@@ -83,10 +87,13 @@ def measure_dispatch(matches: int) -> None:
                     dask.start_worker("one", threads=available_cores(), PYTHONPATH=str(ROOT))
                     venue = Venue(0, dask.address)
                 pool = stack.enter_context(venue.open())
-                for name, clock in CLOCKS.items():
-                    matches_a_second(folder, pool, clock, 1)  # starts the workers, and sends levels
-                    rate = matches_a_second(folder, pool, clock, matches)
-                    print(f"{database:10}{where:9}{name:10}{rate:17.0f}", flush=True)
+                wait_until(partial(getattr, pool, "cores"))
+                own = available_cores()
+                for name, cores in (("counted", own), ("standard", own), ("standard", MANY_CORES)):
+                    idle, clock = NotPlaying(pool, cores), CLOCKS[name]
+                    matches_a_second(folder, idle, clock, 1)  # starts the workers, and sends levels
+                    rate = matches_a_second(folder, idle, clock, matches)
+                    print(f"{database:10}{where:9}{name:10}{cores:5}{rate:18.0f}", flush=True)
 
 
 def browse(port: int, seed: int, until: float) -> int:

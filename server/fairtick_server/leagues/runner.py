@@ -128,8 +128,11 @@ class Runner:
             backlog, match, cores = self._playing.pop(future)
             self._busy_cores -= cores
             attempts.setdefault(backlog.run.id, {})[match.id] = self._judge(future, backlog, match)
-        for run_id, ended in attempts.items():
-            store_attempts(self._database, run_id, ended)
+        try:
+            self._dispatch()  # first, so that no core waits for the database
+        finally:
+            for run_id, ended in attempts.items():
+                store_attempts(self._database, run_id, ended)
         return sum(map(len, attempts.values()))
 
     def _gather(self, seconds: float) -> list[Future[MatchRecord]]:

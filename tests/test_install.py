@@ -36,7 +36,7 @@ def test_compiled_code_of_a_user_with_no_home_goes_to_a_private_folder(tmp_path)
     (tmp_path / "file").touch()
 
     def cache_folder() -> Path:
-        program = "import fairtick_games, numba; print(numba.config.CACHE_DIR, end='')"
+        program = "from fairtick_games.core.cache import cache_root; print(cache_root(), end='')"
         variables = {"HOME": str(tmp_path / "file/home"), "TMPDIR": str(tmp_path)}
         return Path(
             subprocess.check_output([sys.executable, "-c", program], env=variables, text=True)
@@ -48,6 +48,11 @@ def test_compiled_code_of_a_user_with_no_home_goes_to_a_private_folder(tmp_path)
     other = cache_folder()
     assert other != usual
     assert (other.parent, other.stat().st_mode & 0o777) == (tmp_path, 0o700)
+
+
+def test_the_compiler_is_not_imported_until_a_game_is_loaded():
+    program = "import sys, fairtick, fairtick_cli.app; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
 def test_replies_are_sent_at_once_whatever_the_event_loop():

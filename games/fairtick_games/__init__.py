@@ -1,6 +1,5 @@
 """The games that Fairtick plays, with their forward models. Start with `load`."""
 
-from fairtick_games.code_cache import choose_cache_folder
 from fairtick_games.core.layout import Category
 from fairtick_games.finder import catalogue, check, find, home, load
 from fairtick_games.findings import Finding, GameError
@@ -33,5 +32,3 @@ __all__ = [
     "load",
     "warm_up",
 ]
-
-choose_cache_folder()

@@ -10,12 +10,12 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast, get_args
 
 import filelock
 import numba
-import platformdirs
 from numba import types
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 
+from fairtick_games.core.cache import cache_root
 from fairtick_games.core.lowering import numba_type
 
 Parameters = ParamSpec("Parameters")
@@ -100,8 +100,7 @@ def _cache_folder(module: str) -> Path:
     for folder in sorted(_source_folders(module)):
         for path in sorted(folder.glob("*.py")):
             digest.update(path.read_bytes())
-    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("fairtick"))
-    return root / f"{module}-{digest.hexdigest()}"
+    return cache_root() / f"{module}-{digest.hexdigest()}"
 
 
 class Entry(Generic[Parameters, Result]):

@@ -1,4 +1,4 @@
-"""Finding somewhere to keep compiled code, for a user whose home cannot be written."""
+"""Where compiled code is kept."""
 
 import os
 import tempfile
@@ -8,11 +8,12 @@ import numba
 import platformdirs
 
 
-def choose_cache_folder() -> None:
-    """Leave the choice to `NUMBA_CACHE_DIR` or the user's cache folder, if either can serve."""
+def cache_root() -> Path:
+    """`NUMBA_CACHE_DIR`, or else the user's cache folder, or else a private temporary one."""
     if not numba.config.CACHE_DIR and not _can_write_usual_folder():
         # In the environment too, so that the processes started from this one share it.
         numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = str(_private_folder())
+    return Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("fairtick"))
 
 
 def _can_write_usual_folder() -> bool:

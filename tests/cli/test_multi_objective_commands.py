@@ -61,7 +61,7 @@ def test_a_league_hands_out_its_weights_ranks_by_hypervolume_and_reports(tmp_pat
         ({"weights": [[0, 0, 0]]}, "at least one above zero"),
         ({"weights": [[1, 1, 1], [1, 1, 1]]}, "listed twice"),
         ({"weights": [1, 1, 1]}, r"weights\[0\]: .*list"),
-        ({"ranking": "volume"}, "'hypervolume' or 'pareto-points'"),
+        ({"ranking": "volume"}, "'hypervolume', 'pareto-points'"),
         ({"ranking": "hypervolume", "games": [CORRIDOR]}, "corridor has only one"),
     ],
 )

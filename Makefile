@@ -15,7 +15,7 @@ demo: setup
 	.venv/bin/fairtick demo
 
 test: setup
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: setup
 	.venv/bin/ruff check

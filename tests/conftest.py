@@ -2,10 +2,24 @@ import signal
 from pathlib import Path
 
 import pytest
+from tests.containers import needs_containers
 from tests.postgres import database_url, postgres, postgres_url  # noqa: F401
 
 # A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Containers are pinned to cores, so their tests take turns. They take longest, so go first."""
+
+    def has_containers(item):
+        return needs_containers.mark in item.iter_markers("skipif")
+
+    items.sort(key=has_containers, reverse=True)
+    for item in items:
+        group = "containers" if has_containers(item) else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(autouse=True)

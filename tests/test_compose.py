@@ -10,14 +10,15 @@ import time
 from pathlib import Path
 
 import pytest
-from tests.containers import BASE_IMAGE
+from tests.containers import BASE_IMAGE, needs_containers
 from tests.hosting import ROSTER, agent, write_competition
 from tests.support import CORRIDOR, PATIENCE, ROOT
 
-pytestmark = pytest.mark.skipif(
+needs_compose = pytest.mark.skipif(
     "FAIRTICK_COMPOSE" not in os.environ and os.environ.get("CI") != "true",
     reason='needs Compose; as root on Debian: eval "$(.ci/podman)"; eval "$(.ci/compose)"',
 )
+pytestmark = [needs_containers, needs_compose]
 OFFLINE = ("--file", ROOT / "tests/fixtures/compose-offline.yml")
 
 

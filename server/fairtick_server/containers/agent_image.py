@@ -43,8 +43,10 @@ def is_current(engine: Engine) -> bool:
 def build_agent_image(
     engine: Engine, base: str = DEFAULT_BASE, progress: Callable[[str], object] = lambda line: None
 ) -> str:
-    """Build it unless it is current, and return its ID."""
-    label = f"{base} {_content_digest()}"
+    """Build it unless it is current and stands on this base, and return its ID."""
+    # By ID, since a name moves on to each newer base that is pulled.
+    base_image = inspect_image(engine, base)
+    label = f"{base_image['Id'] if base_image else base} {_content_digest()}"
     if _label(engine) == label:
         return agent_image_id(engine)
     with TemporaryDirectory() as name:

@@ -11,7 +11,7 @@ import httpx
 from tests.support import CORRIDOR, COUNTED, toml
 
 from fairtick_server.accounts.admin import admin_token
-from fairtick_server.accounts.tokens import holder_of
+from fairtick_server.accounts.tokens import hash_of, holder_of
 from fairtick_server.app import create_app
 from fairtick_server.competitions.apply import apply
 from fairtick_server.competitions.file import plan_competition_file
@@ -129,7 +129,7 @@ class Cup:
         return self.request(method, path, who, **options).json()
 
     def upload(self, who: str, content: bytes | None = None, kind: str = "file") -> int:
-        caller = holder_of(self.database, self.tokens[who])
+        caller = holder_of(self.database, hash_of(self.tokens[who]))
         with self.database.connect() as connection:
             competition = find_competition(connection, "cup")
         with files.receiving(competition.limits) as upload:

@@ -10,7 +10,6 @@ from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
-from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from fairtick.errors import FairtickError
 from fairtick_server.accounts import routes as accounts
@@ -28,8 +27,9 @@ from fairtick_server.practice import routes as practice
 from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
 from fairtick_server.rankings import routes as rankings
 from fairtick_server.referee.routes import referee_router
+from fairtick_server.refusing import REFUSED, refuse
 from fairtick_server.site.mounting import add_site
-from fairtick_server.storage.database import StorageError, open_database
+from fairtick_server.storage.database import open_database
 from fairtick_server.submissions import routes as submissions
 from fairtick_server.system.events import listen
 from fairtick_server.web import create_api
@@ -67,8 +67,8 @@ def create_app(workers: int, cluster: str | None = None) -> FastAPI:
     app.state.threads = []
     app.state.metrics = create_registry(database)
     app.add_middleware(RequestTimer, registry=app.state.metrics, prefix=API)
-    for error in (StorageError, PoolTimeoutError):
-        app.add_exception_handler(error, operation.refuse_without_database)
+    for error in REFUSED:
+        app.add_exception_handler(error, refuse)
     app.include_router(operation.router)
     app.include_router(referee_router(app.state.lobby.find_seat))
     for feature in (leagues, rankings, matches, practice, accounts, competitions, submissions):

@@ -4,10 +4,11 @@ import secrets
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
+from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 from sqlalchemy import Engine
 
-from fairtick_server.accounts.tokens import FILE_ADMIN, PUBLIC, Caller, holder_of
+from fairtick_server.accounts.tokens import FILE_ADMIN, PUBLIC, Caller, hash_of, holder_of
 from fairtick_server.errors import ForbiddenError, UnauthorizedError
 from fairtick_server.leagues.runs import StoredRun, find_run
 from fairtick_server.matches.queries import MAX_ID
@@ -29,20 +30,26 @@ Workers = Annotated[int, Depends(_workers)]
 RunNumber = Annotated[int | None, Query(ge=1, le=MAX_ID, description="By default, the latest")]
 
 
-def caller_with(token: str, request: Request, database: Engine) -> Caller:
-    if secrets.compare_digest(token.encode(), request.app.state.admin_token.encode()):
+def caller_with(token_hash: str, request: Request, database: Engine) -> Caller:
+    if secrets.compare_digest(token_hash, hash_of(request.app.state.admin_token)):
         return FILE_ADMIN
-    return holder_of(database, token) if token else PUBLIC
+    return holder_of(database, token_hash)
 
 
 def _asker(request: Request, database: Database) -> Caller:
-    return caller_with(bearer_token(request), request, database)
+    """Only the site's routes look for a session, and leave its token's hash on the request."""
+    token = bearer_token(request)
+    token_hash = hash_of(token) if token else getattr(request.state, "token_hash", None)
+    return caller_with(token_hash, request, database) if token_hash else PUBLIC
 
 
 Asker = Annotated[Caller, Depends(_asker)]
 
 
-async def _signed_in(asker: Asker) -> Caller:
+_DOCUMENTED_TOKEN = Depends(HTTPBearer(scheme_name="token", auto_error=False))
+
+
+async def _signed_in(asker: Asker, _: Annotated[object, _DOCUMENTED_TOKEN]) -> Caller:
     if asker.role is None:
         raise UnauthorizedError("This needs a token: `Authorization: Bearer ...`.")
     return asker

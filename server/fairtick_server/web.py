@@ -6,7 +6,6 @@ from http import HTTPStatus
 from typing import Any, TypeVar
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -19,25 +18,25 @@ Message = TypeVar("Message", bound=BaseModel)
 MAX_MESSAGE_BYTES = 4096
 STALL_SECONDS = 60
 _CUT_OFF = "The connection closed before the body ended."
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "The request is refused"},
+    503: {"model": Problem, "description": "The server cannot do this now"},
+}
 
 
 def create_api(**options: Any) -> FastAPI:
     """An app that answers every refusal with a `Problem`."""
     # FastAPI's own documentation pages load their scripts from another site.
-    app = FastAPI(docs_url=None, redoc_url=None, responses={"4XX": {"model": Problem}}, **options)
+    app = FastAPI(docs_url=None, redoc_url=None, responses=_REFUSALS, **options)
 
     @app.exception_handler(RefusalError)
     async def refuse(_: Request, error: RefusalError) -> Response:
-        return _problem(error.status, error.problem())
-
-    @app.exception_handler(RequestValidationError)
-    async def refuse_parameters(request: Request, error: RequestValidationError) -> Response:
-        return await refuse(request, invalid(error.errors()))
+        return problem_response(error.status, error.problem())
 
     @app.exception_handler(HTTPException)
     async def refuse_route(_: Request, error: HTTPException) -> Response:
         code = HTTPStatus(error.status_code).name.lower()
-        response = _problem(error.status_code, Problem(code=code, message=error.detail))
+        response = problem_response(error.status_code, Problem(code=code, message=error.detail))
         response.headers.update(error.headers or {})
         return response
 
@@ -97,5 +96,5 @@ def json_response(body: str, status: int = 200) -> Response:
     return Response(body, status, media_type="application/json")
 
 
-def _problem(status: int, problem: Problem) -> Response:
+def problem_response(status: int, problem: Problem) -> Response:
     return json_response(problem.model_dump_json(exclude_none=True), status)

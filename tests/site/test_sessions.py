@@ -2,12 +2,17 @@
 
 import pytest
 from tests.hosting import Cup
+from tests.postgres import on_both_databases
 from tests.site.support import ORIGIN, Visitor
 from tests.support import write_league
 
+from fairtick_server.accounts.tokens import hash_of
+from fairtick_server.app import create_app
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
-from fairtick_server.site.sessions import COOKIE, LIFETIME_SECONDS, MAX_PER_TOKEN, Sessions
+from fairtick_server.site import sessions
+from fairtick_server.site.sessions import COOKIE, MAX_PER_TOKEN, open_session, token_hash_of
+from fairtick_server.storage.database import open_database
 
 
 @pytest.fixture
@@ -83,11 +88,26 @@ def test_only_the_sites_own_pages_can_post(cup, visitor):
     assert cup.ask("GET", "leagues/spring")["status"] == "cancelled"
 
 
-def test_sessions_expire_and_nobody_can_push_out_anothers():
-    now = 0
-    sessions = Sessions(lambda: now)
-    other = sessions.open("other")
-    own = [sessions.open("own") for _ in range(MAX_PER_TOKEN + 1)]
-    assert [sessions.token_of(key) for key in (other, own[0], own[1])] == ["other", None, "own"]
-    now = LIFETIME_SECONDS
-    assert sessions.token_of(other) is None
+@on_both_databases
+def test_a_session_outlasts_a_restart_but_not_the_admin_tokens_replacement(cup, visitor, home):
+    visitor.sign_in(cup.tokens["admin"])
+
+    def status_after_restart():
+        again = Visitor(create_app(workers=1))
+        again.client.cookies = visitor.client.cookies
+        return again.get("/organise").status_code
+
+    assert status_after_restart() == 200
+    (home / "admin.token").unlink()
+    assert status_after_restart() == 401
+
+
+@on_both_databases
+def test_sessions_expire_and_nobody_can_push_out_anothers(monkeypatch):
+    database = open_database()
+    other = open_session(database, "other")
+    own = [open_session(database, "own") for _ in range(MAX_PER_TOKEN + 1)]
+    monkeypatch.setattr(sessions, "LIFETIME_SECONDS", 0)
+    expired = open_session(database, "brief")
+    found = [token_hash_of(database, key) for key in (other, own[0], own[1], expired)]
+    assert found == [hash_of("other"), None, hash_of("own"), None]

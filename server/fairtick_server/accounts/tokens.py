@@ -32,7 +32,7 @@ def issue_token(connection: Connection, account_id: int) -> str:
     """An account has one token at a time, so this revokes any other."""
     revoke_tokens(connection, account_id)
     token = f"ft_{secrets.token_hex(24)}"
-    row = {"sha256": _hash(token), "account_id": account_id, "created_at": datetime.now(UTC)}
+    row = {"sha256": hash_of(token), "account_id": account_id, "created_at": datetime.now(UTC)}
     connection.execute(insert(tokens), row)
     return token
 
@@ -42,11 +42,11 @@ def revoke_tokens(connection: Connection, account_id: int) -> None:
     connection.execute(live.values(revoked_at=datetime.now(UTC)))
 
 
-def holder_of(database: Engine, token: str) -> Caller:
+def holder_of(database: Engine, token_hash: str) -> Caller:
     query = (
         select(accounts.c.name, accounts.c.role, accounts.c.id)
         .join(tokens)
-        .where(tokens.c.sha256 == _hash(token), tokens.c.revoked_at.is_(None))
+        .where(tokens.c.sha256 == token_hash, tokens.c.revoked_at.is_(None))
     )
     with database.connect() as connection:
         if row := connection.execute(query).first():
@@ -54,6 +54,6 @@ def holder_of(database: Engine, token: str) -> Caller:
     raise UnauthorizedError("This token is unknown or revoked. The organiser can issue a new one.")
 
 
-def _hash(token: str) -> str:
+def hash_of(token: str) -> str:
     # 192 random bits cannot be guessed, so a slow or salted hash would add nothing.
     return sha256(token.encode()).hexdigest()

@@ -15,7 +15,7 @@ from sqlalchemy import Column, Connection, MetaData, Table
 
 from fairtick_server.storage.columns import Instant, Text, storable
 from fairtick_server.storage.errors import StorageError
-from fairtick_server.storage.tables import metadata
+from fairtick_server.storage.tables import metadata, sessions
 
 Convert = Callable[[Any], Any]
 Batches = Iterable[Iterable[Sequence[Any]]]
@@ -28,6 +28,11 @@ def stored_tables(connection: Connection) -> list[Table]:
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name in metadata.tables)
     return found.sorted_tables
+
+
+def kept_tables(connection: Connection) -> list[Table]:
+    """Those that a backup holds. It would bring back to life a session that has since ended."""
+    return [table for table in stored_tables(connection) if table.name != sessions.name]
 
 
 def dump(connection: Connection, table: Table, file: IO[bytes]) -> int:

@@ -58,7 +58,7 @@ def back_up(path: Path) -> Manifest:
 def _write_tables(connection: Connection, archive: ZipFile) -> tuple[dict[str, int], set[str]]:
     """Returns each table's number of rows, and the hashes of the uploads."""
     counts, uploads = {}, set[str]()
-    for table in rows.stored_tables(connection):
+    for table in rows.kept_tables(connection):
         with archive.open(table_entry(table.name), "w", force_zip64=True) as entry:
             counts[table.name] = rows.dump(connection, table, entry)
         if table.name == "submissions":

@@ -22,7 +22,6 @@ from fairtick_server.site import (
     signing_in,
 )
 from fairtick_server.site.routing import PageRoute
-from fairtick_server.site.sessions import Sessions
 from fairtick_server.site.streams import Streams
 from fairtick_server.site.templating import render_refusal
 
@@ -44,12 +43,14 @@ async def static_file(request: Request, name: str) -> Response:
     return response
 
 
+ROUTERS = (files, *(feature.router for feature in _FEATURES))
+
+
 def add_site(app: FastAPI) -> None:
-    app.state.sessions = Sessions()
     # Drawing holds the interpreter's lock, so a second thread would only slow down the rest.
     app.state.drawing = CapacityLimiter(1)
     app.state.streams = Streams(app.state.drawing)
-    for router in (files, *(feature.router for feature in _FEATURES)):
+    for router in ROUTERS:
         app.include_router(router, tags=["site"], include_in_schema=False)
 
     refuse_as_api: Any = app.exception_handlers[HTTPException]

@@ -5,22 +5,19 @@ from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.exceptions import RequestValidationError
+from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
-from starlette.datastructures import MutableHeaders
 
-from fairtick_server.dependencies import Asker
-from fairtick_server.errors import ForbiddenError, RefusalError, UnauthorizedError, invalid
-from fairtick_server.site.sessions import COOKIE
-from fairtick_server.site.templating import HEADERS, render, render_refusal
+from fairtick_server.dependencies import Asker, Database
+from fairtick_server.errors import ForbiddenError, RefusalError, UnauthorizedError
+from fairtick_server.refusing import REFUSED, refusal_of
+from fairtick_server.site.sessions import COOKIE, token_hash_of
+from fairtick_server.site.templating import HEADERS, link, render, render_refusal
 from fairtick_server.web import MAX_MESSAGE_BYTES, read_body
 
 
 class PageRoute(APIRoute):
-    """Hands a session's token on as if it had been sent, so the API's dependencies serve here too.
-
-    The API's own routes never look at the cookie.
-    """
+    """Refuses what another site has posted, and shows any refusal as a page."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -28,12 +25,11 @@ class PageRoute(APIRoute):
         async def handle_page(request: Request) -> Response:
             try:
                 _check_origin(request)
-                response = await handle(_as_to_the_api(request))
-            except (RefusalError, RequestValidationError) as error:
+                response = await handle(_without_empty_fields(request))
+            except REFUSED as error:
                 if request.headers.get("accept") == "application/json":
                     raise
-                refusal = error if isinstance(error, RefusalError) else invalid(error.errors())
-                response = _refusal_page(request, refusal)
+                response = _refusal_page(request, refusal_of(error))
             for name, value in HEADERS.items():
                 response.headers.setdefault(name, value)
             return response
@@ -42,7 +38,9 @@ class PageRoute(APIRoute):
 
 
 def page_router() -> APIRouter:
-    return APIRouter(route_class=PageRoute, dependencies=[Depends(_note_asker)])
+    """Its routes know who has signed in. The API's own never look at the cookie."""
+    noting = [Depends(_note_session), Depends(_note_asker)]
+    return APIRouter(route_class=PageRoute, dependencies=noting)
 
 
 def form(limit: int = MAX_MESSAGE_BYTES) -> Any:
@@ -56,6 +54,11 @@ def form(limit: int = MAX_MESSAGE_BYTES) -> Any:
 
 
 Form = Annotated[dict[str, str], form()]
+
+
+async def _note_session(request: Request, database: Database) -> None:
+    if key := request.cookies.get(COOKIE):
+        request.state.token_hash = await run_in_threadpool(token_hash_of, database, key)
 
 
 async def _note_asker(request: Request, asker: Asker) -> None:
@@ -76,20 +79,20 @@ def _check_origin(request: Request) -> None:
         raise ForbiddenError("This request did not come from one of this site's own pages.")
 
 
-def _as_to_the_api(request: Request) -> Request:
-    scope = request.scope
-    if token := request.app.state.sessions.token_of(request.cookies.get(COOKIE, "")):
-        MutableHeaders(scope=scope).setdefault("authorization", f"Bearer {token}")
-    # A form sends its empty fields too, and means by them no choice.
-    scope["query_string"] = urlencode(parse_qsl(request.url.query)).encode()
-    return Request(scope, request.receive)
+def _without_empty_fields(request: Request) -> Request:
+    """A form sends them too, and means by them no choice."""
+    given = [(name, value) for name, value in request.query_params.multi_items() if value]
+    request.scope["query_string"] = urlencode(given).encode()
+    return Request(request.scope, request.receive)
 
 
 def _refusal_page(request: Request, error: RefusalError) -> Response:
     if not isinstance(error, UnauthorizedError):
         return render_refusal(request, error.status, str(error))
-    sessions, key = request.app.state.sessions, request.cookies.get(COOKIE, "")
-    problem = str(error) if sessions.token_of(key) else None
-    sessions.close(key)
-    wanted = request.url.path if request.method == "GET" else None
-    return render(request, "sign_in", status=error.status, problem=problem, next=wanted)
+    is_revoked = bool(getattr(request.state, "token_hash", None))
+    problem = str(error) if is_revoked else None
+    wanted = link(request.scope["path"][1:]) if request.method == "GET" else None
+    page = render(request, "sign_in", status=error.status, problem=problem, next=wanted)
+    if is_revoked:
+        page.delete_cookie(COOKIE)
+    return page

@@ -1,40 +1,40 @@
-"""Who has signed in. A browser holds only a random id, so no token ever rests in one."""
+"""Who has signed in. A browser holds only a random key, and the database only hashes."""
 
 import secrets
-import time
-from collections.abc import Callable
-from typing import NamedTuple
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import Engine, delete, insert, select
+
+from fairtick_server.accounts.tokens import hash_of
+from fairtick_server.storage.tables import sessions
 
 COOKIE = "fairtick_session"
 LIFETIME_SECONDS = 24 * 3600
 MAX_PER_TOKEN = 10
 
 
-class _Session(NamedTuple):
-    token: str
-    ends_at: float
+def open_session(database: Engine, token: str) -> str:
+    """Returns its key. Past the limit, this token's oldest session ends: never somebody else's."""
+    key, now = secrets.token_urlsafe(32), datetime.now(UTC)
+    ends_at = now + timedelta(seconds=LIFETIME_SECONDS)
+    row = {"sha256": hash_of(key), "token_sha256": hash_of(token), "ends_at": ends_at}
+    own = select(sessions.c.sha256).filter_by(token_sha256=hash_of(token))
+    surplus = own.order_by(sessions.c.ends_at.desc()).offset(MAX_PER_TOKEN)
+    has_ended = (sessions.c.ends_at <= now) | sessions.c.sha256.in_(surplus)
+    with database.begin() as connection:
+        connection.execute(insert(sessions), row)
+        connection.execute(delete(sessions).where(has_ended))
+    return key
 
 
-class Sessions:
-    """They are kept in memory, and end with the server. Use it from one event loop."""
+def token_hash_of(database: Engine, key: str) -> str | None:
+    """Of the token that opened the session, unless that has ended."""
+    query = select(sessions.c.token_sha256).filter_by(sha256=hash_of(key))
+    with database.connect() as connection:
+        return connection.scalar(query.where(sessions.c.ends_at > datetime.now(UTC)))
 
-    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
-        self._now = now
-        self._open: dict[str, _Session] = {}
 
-    def open(self, token: str) -> str:
-        """Past the limit, the oldest of this token's sessions ends: never somebody else's."""
-        self._open = {key: each for key, each in self._open.items() if each.ends_at > self._now()}
-        own = [key for key, each in self._open.items() if each.token == token]
-        if len(own) >= MAX_PER_TOKEN:
-            self.close(own[0])
-        key = secrets.token_urlsafe(32)
-        self._open[key] = _Session(token, self._now() + LIFETIME_SECONDS)
-        return key
-
-    def token_of(self, key: str) -> str | None:
-        session = self._open.get(key)
-        return session.token if session and session.ends_at > self._now() else None
-
-    def close(self, key: str) -> None:
-        self._open.pop(key, None)
+def close_session(database: Engine, key: str) -> None:
+    if token_hash_of(database, key):  # or any visitor could take the writer's turn
+        with database.begin() as connection:
+            connection.execute(delete(sessions).filter_by(sha256=hash_of(key)))

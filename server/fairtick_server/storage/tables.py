@@ -206,6 +206,15 @@ tokens = Table(
     Column("revoked_at", Instant),
 )
 
+# Of the site. A token may be the data folder's, which is in no table.
+sessions = Table(
+    "sessions",
+    metadata,
+    _required("sha256", Text, primary_key=True),
+    _required("token_sha256", Text, index=True),
+    _required("ends_at", Instant),
+)
+
 competitions = Table(
     "competitions",
     metadata,

@@ -14,7 +14,7 @@ from tests.support import fairtick, fairtick_json
 
 from fairtick.replay import Replay
 from fairtick_server.backup import rows
-from fairtick_server.backup.manifest import BackupError
+from fairtick_server.backup.manifest import KEPT_FILES, BackupError
 from fairtick_server.backup.restoring import restore
 from fairtick_server.backup.writing import back_up
 from fairtick_server.leagues.runs import latest_runs
@@ -47,10 +47,11 @@ def old_backup(move, tmp_path):
 
 
 def rewritten(path, change):
-    """A copy of a backup, with each entry's content put through `change`."""
+    """A copy of a backup, with each entry's content put through `change`; None drops it."""
     with ZipFile(path) as old, ZipFile(path.with_name("changed.zip"), "w") as new:
         for member in old.infolist():
-            new.writestr(member, change(member.filename, old.read(member)))
+            if (content := change(member.filename, old.read(member))) is not None:
+                new.writestr(member, content)
     return path.with_name("changed.zip")
 
 
@@ -122,11 +123,22 @@ def test_a_damaged_backup_changes_nothing_and_a_sound_one_can_follow(
     home = move(database_url)
     content = old_backup.read_bytes()
     in_a_file = content.replace(b"class Entry", b"class Entri")
-    for damaged in (content[:-100], in_a_file, content[:2000] + bytes(50) + content[2050:]):
+    at = content.rindex(b"PK\1\2") + 10  # the last entry's method of compression
+    copies = [content[:-100], in_a_file, content[:2000] + bytes(50) + content[2050:]]
+    copies += [content[:at] + b"\x63" + content[at + 1 :]]
+    for name, change in (
+        ("games/mine/race.txt", lambda _: None),
+        ("tables/replays.jsonl", lambda text: text.splitlines()[0]),
+        ("tables/runs.jsonl", lambda text: text.replace(b"T", b"?", 1) + b"1"),
+    ):
+        edited = rewritten(old_backup, lambda n, text: change(text) if n == name else text)  # noqa: B023
+        copies.append(edited.read_bytes())
+    for damaged in copies:
         (home / "damaged.zip").write_bytes(damaged)
         with pytest.raises(BackupError, match="damaged"):
             restore(home / "damaged.zip")
         assert latest_runs(open_database()) == []
+        assert not any((home / name).exists() for name in KEPT_FILES)
     restore(old_backup)
     with pytest.raises(BackupError, match="holds data"):
         restore(old_backup)

@@ -3,16 +3,16 @@
 import json
 import os
 import shutil
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from pydantic import ValidationError
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 import fairtick_migrations
+from fairtick.errors import FairtickError
 from fairtick_server.backup import rows
 from fairtick_server.backup.manifest import (
     FORMAT,
@@ -39,18 +39,45 @@ _CHUNK_BYTES = 1_000_000
 def restore(path: Path) -> Manifest:
     """The database gets all of it or nothing, and ends at this version's revision."""
     try:
-        with ZipFile(path) as archive:
-            return _restore(archive)
-    except (BadZipFile, zlib.error, EOFError, KeyError, ValidationError, json.JSONDecodeError):
-        raise BackupError(f"{path} is damaged, or was not made by `fairtick backup`.") from None
+        with path.open("rb") as file:
+            with _blaming_damage(path):
+                archive = ZipFile(file)
+                manifest = _checked_manifest(archive)
+            _restore(path, archive, manifest)
     except OSError as error:
         raise BackupError(f"{path} was not restored: {error}") from None
+    return manifest
 
 
-def _restore(archive: ZipFile) -> Manifest:
+@contextmanager
+def _blaming_damage(path: Path) -> Iterator[None]:
+    """Zip files, JSON and rows that do not fit their table raise a dozen kinds of error."""
+    try:
+        yield
+    except FairtickError:
+        raise
+    except Exception as error:
+        raise BackupError(f"{path} is damaged, or was not made by `fairtick backup`.") from error
+
+
+def _checked_manifest(archive: ZipFile) -> Manifest:
+    """Reads the whole archive, so that a damaged one is refused before any file is written."""
     manifest = Manifest.model_validate_json(archive.read(MANIFEST))
     if manifest.format > FORMAT or manifest.revision not in fairtick_migrations.REVISIONS:
         raise BackupError(f"Fairtick {manifest.version} made this backup; upgrade to restore it.")
+    files = _kept_files(archive)
+    climbs = any(".." in PurePosixPath(member.filename).parts for member in files)
+    if climbs or len(files) < manifest.files or archive.testzip():
+        raise BadZipFile
+    return manifest
+
+
+def _kept_files(archive: ZipFile) -> list[ZipInfo]:
+    files = (member for member in archive.infolist() if not member.filename.endswith("/"))
+    return [member for member in files if member.filename.partition("/")[0] in KEPT_FILES]
+
+
+def _restore(path: Path, archive: ZipFile, manifest: Manifest) -> None:
     home, database = data_folder().absolute(), connect_database()
     with holding_job(database, "runner") as is_idle, database.connect() as connection:
         if not is_idle:
@@ -59,29 +86,35 @@ def _restore(archive: ZipFile) -> Manifest:
         _drop_empty_tables(connection)
         files = _files_to_write(archive, home)
         fairtick_migrations.upgrade(connection, metadata, manifest.revision)
-        for table in rows.stored_tables(connection):
-            with archive.open(table_entry(table.name)) as entry:
-                lines = BufferedReader(entry)  # type: ignore[type-var]
-                rows.load(connection, table, lines, _moving(Path(manifest.data_folder), home))
+        with _blaming_damage(path):
+            _load_tables(connection, archive, manifest, home)
         fairtick_migrations.upgrade(connection, metadata)
         submissions_folder()  # made for its owner only
         for member in files:
             _extract(archive, member, home / member.filename)
         connection.commit()
     database.dispose()
-    return manifest
+
+
+def _load_tables(connection: Connection, archive: ZipFile, manifest: Manifest, home: Path) -> None:
+    for table in rows.kept_tables(connection):
+        with archive.open(table_entry(table.name)) as entry:
+            lines = BufferedReader(entry)  # type: ignore[type-var]
+            rows.load(connection, table, lines, _moving(Path(manifest.data_folder), home))
+        if connection.scalar(select(func.count()).select_from(table)) != manifest.rows[table.name]:
+            raise BadZipFile
 
 
 def _drop_empty_tables(connection: Connection) -> None:
     """Any command may have made them, at another revision than the backup's."""
     revision_of(connection)
-    tables = rows.stored_tables(connection)
-    if any(connection.execute(select(table).limit(1)).first() for table in tables):
+    kept = rows.kept_tables(connection)
+    if any(connection.execute(select(table).limit(1)).first() for table in kept):
         raise BackupError(
             "This database holds data, which a restore never replaces. Set FAIRTICK_HOME to a new "
             "folder, or FAIRTICK_DATABASE_URL to a new database."
         )
-    for table in reversed(tables):
+    for table in reversed(rows.stored_tables(connection)):
         table.drop(connection)
     connection.exec_driver_sql("DROP TABLE IF EXISTS alembic_version")
 
@@ -89,13 +122,8 @@ def _drop_empty_tables(connection: Connection) -> None:
 def _files_to_write(archive: ZipFile, home: Path) -> list[ZipInfo]:
     """Those that are not there already, as they are when only the database moves."""
     wanted = []
-    for member in archive.infolist():
-        name = PurePosixPath(member.filename)
-        if member.is_dir() or not name.parts or name.parts[0] not in KEPT_FILES:
-            continue
-        if ".." in name.parts:
-            raise BadZipFile
-        path = home / name
+    for member in _kept_files(archive):
+        path = home / member.filename
         if not path.exists():
             wanted.append(member)
         elif member.filename != TOKEN_FILE and not _is_same(archive, member, path):
@@ -119,7 +147,8 @@ def _extract(archive: ZipFile, member: ZipInfo, path: Path) -> None:
             shutil.copyfileobj(source, target)
             target.flush()
             os.fsync(target.fileno())
-        partial.chmod(member.external_attr >> 16 & 0o777 | 0o600)
+        if member.filename != TOKEN_FILE:  # whose mode is lost if the backup is zipped anew
+            partial.chmod(member.external_attr >> 16 & 0o777 | 0o600)
         shutil.move(partial, path)
     finally:
         partial.unlink(missing_ok=True)

@@ -32,7 +32,7 @@ def postgres_engine(url: URL, busy_seconds: int) -> Engine:
     try:
         engine = create_engine(url, pool_pre_ping=True, hide_parameters=True)
     except ImportError:
-        raise StorageError("Postgres needs an extra: pip install 'fairtick[postgres]'") from None
+        raise StorageError("Postgres needs an extra: pip install '.[postgres]'") from None
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:

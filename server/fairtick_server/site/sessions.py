@@ -31,7 +31,8 @@ def token_hash_of(database: Engine, key: str) -> str | None:
     """Of the token that opened the session, unless that has ended."""
     query = select(sessions.c.token_sha256).filter_by(sha256=hash_of(key))
     with database.connect() as connection:
-        return connection.scalar(query.where(sessions.c.ends_at > datetime.now(UTC)))
+        found: str | None = connection.scalar(query.where(sessions.c.ends_at > datetime.now(UTC)))
+    return found
 
 
 def close_session(database: Engine, key: str) -> None:

@@ -9,7 +9,6 @@ from fairtick.protocol import ClockRules, CountedClock
 from fairtick.replay import SeatResult
 
 RunStatus = Literal["queued", "running", "paused", "cancelled", "finished", "incomplete"]
-RankingName = Literal["gvgai", "hypervolume", "pareto-points", "head-to-head"]
 Interval = tuple[float, float]
 
 
@@ -19,7 +18,7 @@ class Run(BaseModel):
     league: str
     run: int
     status: RunStatus
-    ranking: RankingName
+    ranking: str
     played: int
     planned: int
     created_at: datetime
@@ -195,6 +194,7 @@ class Leaderboard(Run):
         False,
         description="In a large field `comparisons` has each entrant and the next, not every pair",
     )
+    note: str = Field("", description="For people: what the points are, and any caveat")
 
 
 class Practice(BaseModel):

@@ -26,6 +26,7 @@ from fairtick_server.operation.metrics import RequestTimer, create_registry
 from fairtick_server.practice import routes as practice
 from fairtick_server.practice.lobby import IDLE_SECONDS, Lobby
 from fairtick_server.rankings import routes as rankings
+from fairtick_server.rankings.leaderboard import prepare_latest
 from fairtick_server.referee.routes import referee_router
 from fairtick_server.refusing import REFUSED, refuse
 from fairtick_server.site.mounting import add_site
@@ -52,6 +53,7 @@ def create_app(workers: int, cluster: str | None = None) -> FastAPI:
         runner.start()
         venue.make_way()  # after the runner, whose workers may use every core
         host.start()
+        threading.Thread(target=prepare_latest, args=(database, stop), daemon=True).start()
         yield
         stop.set()
         runner.join()

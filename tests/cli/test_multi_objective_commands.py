@@ -46,7 +46,7 @@ def test_a_league_hands_out_its_weights_ranks_by_hypervolume_and_reports(tmp_pat
 
     fairtick("league", "report", league, "--out", out := tmp_path / "report")
     report = (out / "report.md").read_text()
-    assert "Reference point: moves 100, treasure 0." in report
+    assert "Reference point of the hypervolume: moves 100, treasure 0." in report
     assert "| treasure/concave | mo-mcts | 1, 0 | 4/4 | 1.0 (0.0) / 1.0 (0.0) |" in report
     with (out / "dominance.csv").open() as file:
         assert [row["dominated"] for row in csv.DictReader(file)] == ["1", "1"]
@@ -61,7 +61,7 @@ def test_a_league_hands_out_its_weights_ranks_by_hypervolume_and_reports(tmp_pat
         ({"weights": [[0, 0, 0]]}, "at least one above zero"),
         ({"weights": [[1, 1, 1], [1, 1, 1]]}, "listed twice"),
         ({"weights": [1, 1, 1]}, r"weights\[0\]: .*list"),
-        ({"ranking": "volume"}, "'hypervolume', 'pareto-points'"),
+        ({"ranking": "volume"}, "unknown ranking 'volume'. The nearest is 'hypervolume'"),
         ({"ranking": "hypervolume", "games": [CORRIDOR]}, "corridor has only one"),
     ],
 )

@@ -44,7 +44,7 @@ def copies(name, count):
     ("keys", "message"),
     [
         ({"agents": ["idle"]}, "agents: two-player games need two entrants"),
-        ({"ranking": "hypervolume"}, 'ranking: two-player games are ranked "head-to-head"'),
+        ({"ranking": "hypervolume"}, 'has two. Leave it out for "head-to-head"'),
         ({"games": [CORRIDOR], "ranking": "head-to-head"}, "ranking: it needs two players"),
         ({"games": [CORRIDOR], "opponents": 4}, "opponents: this key is for two-player games"),
         ({"opponents": 1}, 'opponents: write "all", or a whole number from 2'),

@@ -23,6 +23,7 @@ from fairtick_server.matches.store import store_attempts, unplayed_matches
 from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.rankings import statistics
 from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of
+from fairtick_server.rankings.methods import METHODS
 from fairtick_server.rankings.standings import rank
 from fairtick_server.storage import tables
 
@@ -106,7 +107,7 @@ def test_a_small_runs_leaderboard_always_has_every_result(tmp_path):
         grids = grids_of(results, dict.fromkeys(GAMES, ()), league.agents)
         board = Leaderboard(**league.ask("leaderboard"))
         assert board == leaderboard_of(league.database, league.run)
-        expected = rank(grids, league.agents, "gvgai")
+        expected = rank(grids, league.agents, METHODS["gvgai"])
         assert (board.standings, board.games, board.comparisons) == expected[:3]
 
 
@@ -166,4 +167,4 @@ def test_counts_of_pairs_hold_over_many_plays():
         for agent, repeat in product("ab", range(600))
     ]
     [grid] = grids_of(results[:-1], {"g": ()}, ["a", "b"]).values()
-    assert np.array_equal(statistics.paired_counts([grid])[2], [[0, 599], [0, 0]])
+    assert np.array_equal(statistics.paired_counts([grid], METHODS["gvgai"])[2], [[0, 599], [0, 0]])

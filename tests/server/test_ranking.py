@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.grids import Result, grids_of
 
 from fairtick_server.rankings.gvgai import places
+from fairtick_server.rankings.methods import METHODS
 from fairtick_server.rankings.standings import rank as rank_grids
 
 
@@ -16,7 +17,7 @@ def result(agent, won=False, score=0, ticks=10, game="g", repeat=0, forfeited=Fa
 
 def rank(results, games, agents):
     agents = sorted(agents)
-    return rank_grids(grids_of(results, dict.fromkeys(games, ()), agents), agents, "gvgai")
+    return rank_grids(grids_of(results, dict.fromkeys(games, ()), agents), agents, METHODS["gvgai"])
 
 
 def ranked(results):

@@ -6,6 +6,7 @@ from scipy import stats
 
 from fairtick_server.rankings import gvgai, statistics
 from fairtick_server.rankings.grid import Grid
+from fairtick_server.rankings.methods import METHODS
 
 
 def simulated_grids(generator, strengths, plays):
@@ -58,7 +59,9 @@ def test_rank_intervals_cover_every_entrants_true_rank(plays, field, step):
     for _ in range(200):
         grids = simulated_grids(generator, strengths, plays)
         places = np.array([gvgai.game_places(grid, np.ones((1, plays))) for grid in grids])
-        best, worst = np.array(statistics.rank_intervals(grids, gvgai.overall_places(places)[0])).T
+        best, worst = np.array(
+            statistics.rank_intervals(grids, gvgai.overall_places(places)[0], METHODS["gvgai"])
+        ).T
         covered.append((best <= truth) & (truth <= worst))
         widths.append(worst - best + 1)
     coverage = np.mean(covered, axis=0).min()
@@ -75,7 +78,9 @@ def test_equal_entrants_are_seldom_separated_and_a_real_lead_is(lead, least, mos
     first, second = np.triu_indices(6, 1)
     found = []
     for _ in range(1000):
-        *_, better = statistics.paired_counts(simulated_grids(generator, strengths, 25))
+        *_, better = statistics.paired_counts(
+            simulated_grids(generator, strengths, 25), METHODS["gvgai"]
+        )
         p_values = statistics.sign_tests(better[first, second], better[second, first])
         found.append(p_values.min() < statistics.ALPHA)
     print(f"any of 15 pairs separated, lead {lead}: {np.mean(found):.3f}")

@@ -5,8 +5,9 @@ import pytest
 from tests.grids import Result, grids_of
 
 from fairtick_games import Objective
-from fairtick_server.rankings import methods, statistics
+from fairtick_server.rankings import statistics, vectors
 from fairtick_server.rankings.dominance import dominance_of
+from fairtick_server.rankings.methods import METHODS
 from fairtick_server.rankings.standings import rank
 
 FLIGHT = [Objective(name, False, (0, 5000)) for name in ("time", "fuel", "damage")]
@@ -32,7 +33,9 @@ def grids(*games, objectives=FLIGHT):
 
 
 def points(ranking, *games, **options):
-    return {row.agent: row.points for row in rank(*grids(*games, **options), ranking).standings}
+    return {
+        row.agent: row.points for row in rank(*grids(*games, **options), METHODS[ranking]).standings
+    }
 
 
 def test_the_competitions_published_example():
@@ -48,7 +51,7 @@ def test_the_competitions_published_example():
 
 def test_equal_results_share_records_and_a_dominated_one_holds_none():
     entries = {"a": [(1, 1, 1)], "b": [(1, 1, 1)], "c": [(1, 1, 2)], "d": [FAILED]}
-    standings = rank(*grids(entries, entries), "pareto-points").standings
+    standings = rank(*grids(entries, entries), METHODS["pareto-points"]).standings
     assert [(row.rank, row.points) for row in standings] == [(1, 50), (1, 50), (3, 0), (3, 0)]
 
 
@@ -63,7 +66,7 @@ def test_hypervolume_is_that_of_all_an_entrants_results_from_the_stated_referenc
         "flaky": [(1, 1), (19, 124), FAILED],
         "lost": [FAILED] * 3,
     }
-    [table] = rank(*grids(entries, objectives=SEA), "hypervolume").games
+    [table] = rank(*grids(entries, objectives=SEA), METHODS["hypervolume"]).games
     volume = 81 * 124 + 18
     assert table.reference_point == {"moves": 100, "treasure": 0}
     assert [(row.agent, row.hypervolume, row.points, row.front) for row in table.rows] == [
@@ -76,6 +79,26 @@ def test_hypervolume_is_that_of_all_an_entrants_results_from_the_stated_referenc
 @pytest.mark.parametrize("ranking", ["hypervolume", "pareto-points"])
 def test_a_run_with_no_results_yet_has_standings(ranking):
     assert points(ranking, {"a": [], "b": []}) == {"a": 0, "b": 0}
+
+
+@pytest.mark.parametrize("objectives", [FLIGHT, SEA])
+@pytest.mark.parametrize(("plays", "values"), [(2, 9), (12, 3), (40, 100), (2500, 100)])
+def test_resampled_hypervolumes_are_those_that_moocore_finds_one_by_one(objectives, plays, values):
+    chance = np.random.default_rng(0)
+    entries = {
+        name: [
+            FAILED
+            if chance.random() < 0.2
+            else tuple(chance.integers(values, size=len(objectives)))
+            for _ in range(plays)
+        ]
+        for name in "ab"
+    }
+    [grid] = grids(entries, objectives=objectives)[0].values()
+    counts = chance.poisson(0.5, (1000, plays)).astype(float)
+    singly = [vectors.hypervolumes(grid, each[None])[0] for each in counts[::9]]
+    assert np.array_equal(vectors.hypervolumes(grid, counts)[::9], singly)
+    assert np.any(singly)
 
 
 def test_dominance_needs_all_three_objectives_to_differ():
@@ -103,7 +126,7 @@ def test_rank_intervals_seldom_part_equal_entrants_and_do_part_unequal_ones(
             for _ in range(2)
         ]
         drawn = list(grids(*games)[0].values())
-        ranks = methods.judge(ranking, drawn, [np.ones((1, 5))] * 2).ranks[0]
-        parted.append(statistics.rank_intervals(drawn, ranks, ranking)[0] != (1, 2))
+        ranks = METHODS[ranking].judge(drawn, [np.ones((1, 5))] * 2).ranks[0]
+        parted.append(statistics.rank_intervals(drawn, ranks, METHODS[ranking])[0] != (1, 2))
     print(f"{ranking}, gap {gap}: parted in {np.mean(parted):.3f}")
     assert least <= np.mean(parted) <= most

@@ -21,7 +21,6 @@ from pydantic_core import ErrorDetails
 
 from fairtick.errors import AgentError, unknown_name
 from fairtick.protocol import ClockRules, CountedClock
-from fairtick.results import RankingName
 from fairtick_games import GameError
 from fairtick_server.errors import InvalidError
 from fairtick_server.playing.spec import (
@@ -122,7 +121,7 @@ class LeagueFile(Strict):
     weights: list[Annotated[list[float], AfterValidator(check_weights)]] = Field(
         [], max_length=MAX_WEIGHT_VECTORS
     )
-    ranking: RankingName | None = None
+    ranking: str | None = None
     opponents: Annotated[int | None, PlainValidator(_read_opponents)] = None
 
     @model_validator(mode="after")

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import fairtick_games
-from fairtick.results import RankingName
+from fairtick.errors import unknown_name
 from fairtick_games import GameSource
 from fairtick_server.leagues.file import Entry, LeagueFile, LeagueSource, check_name
 from fairtick_server.leagues.games import check_sides, find_games
@@ -30,7 +30,7 @@ class Plan(BaseModel):
     repeats: int
     seed: str | None
     weights: list[tuple[float, ...]] = []
-    ranking: RankingName = "gvgai"
+    ranking: str = "gvgai"
     opponents: int | None = None
     """How many each entrant is to meet; None in single-player games."""
 
@@ -146,17 +146,28 @@ def _weights(
     return vectors
 
 
-def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> RankingName:
-    if levels[0].players == 2:
-        if league.ranking not in (None, "head-to-head"):
-            source.note(("ranking",), 'two-player games are ranked "head-to-head".')
-        return "head-to-head"
-    scalar = next((level.game for level in levels if len(level.objectives) < 2), None)
-    if league.ranking == "head-to-head":
-        source.note(("ranking",), f"it needs two players, and {levels[0].game} has one.")
-    elif scalar and league.ranking not in (None, "gvgai"):
-        source.note(("ranking",), f"it needs several objectives, and {scalar} has only one.")
-    return league.ranking or ("gvgai" if scalar else "hypervolume")
+def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> str:
+    from fairtick_server.rankings.methods import METHODS, DuelMethod  # which is slow to import
+
+    def misfit(name: str) -> str | None:
+        method, is_duel = METHODS[name], levels[0].players == 2
+        if isinstance(method, DuelMethod):
+            return None if is_duel else f"it needs two players, and {levels[0].game} has one"
+        if is_duel:
+            return f"it needs one player, and {levels[0].game} has two"
+        scalar = next((level.game for level in levels if len(level.objectives) < 2), None)
+        if scalar and method.weighs_objectives:
+            return f"it needs several objectives, and {scalar} has only one"
+        return None
+
+    usual = next(name for name in METHODS if not misfit(name))
+    if league.ranking is None:
+        return usual
+    if league.ranking not in METHODS:
+        source.note(("ranking",), unknown_name("ranking", league.ranking, METHODS))
+    elif reason := misfit(league.ranking):
+        source.note(("ranking",), f'{reason}. Leave it out for "{usual}".')
+    return league.ranking
 
 
 def level_of(source: GameSource, name: str, level: int, max_ticks: int | None) -> LevelSpec:

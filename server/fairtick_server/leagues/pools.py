@@ -62,7 +62,7 @@ class Venue:
             if not find_spec("fcntl"):
                 raise PoolError("A cluster cannot be used from Windows; leave out --cluster.")
             if not find_spec("distributed"):
-                raise PoolError("A cluster needs an extra: pip install 'fairtick[cluster]'")
+                raise PoolError("A cluster needs an extra: pip install '.[cluster]'")
             from fairtick_server.cluster.connecting import check_address
 
             check_address(self.cluster)

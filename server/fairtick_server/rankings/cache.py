@@ -75,6 +75,13 @@ class Cache:
         with entry.busy:
             return entry.ready(run) or entry.renew(database, run, is_awaited=True)
 
+    def prepare(self, database: Engine, run: StoredRun, *, yields: bool) -> None:
+        """Compute it before anybody asks. If it `yields`, matches get the processor first."""
+        entry = self._entry(database, run.id)
+        with entry.busy:
+            ready = entry.ready(run) or entry.renew(database, run, is_awaited=not yields)
+        ready.leaderboard(run)  # unpacks it
+
     def _entry(self, database: Engine, run_id: int) -> _Entry:
         with self._changing:
             entry = self._entries.setdefault((database, run_id), _Entry())

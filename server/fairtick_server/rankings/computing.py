@@ -5,8 +5,9 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -16,7 +17,7 @@ from sqlalchemy import Engine, select
 
 from fairtick.results import Leaderboard, Run
 from fairtick_server.leagues.runs import StoredRun
-from fairtick_server.rankings import head_to_head
+from fairtick_server.rankings.methods import METHODS, DuelMethod
 from fairtick_server.rankings.pairs import Pairs
 from fairtick_server.rankings.reading import read_grids
 from fairtick_server.rankings.reading_duels import read_duels
@@ -82,15 +83,18 @@ class Computed:
 def compute(database: Engine, run_id: int) -> Computed:
     with snapshot(database) as connection:
         run = connection.execute(select(runs).where(runs.c.id == run_id)).one()
-        duels = read_duels(connection, run_id) if run.opponents else None
-        grids, agents = ({}, []) if duels else read_grids(connection, run_id)
-    solo = rank(grids, agents, run.ranking) if agents else Ranking([], [], [])
-    ranking = head_to_head.rank(*duels) if duels else solo
-    del grids, duels  # so that what follows takes their memory, and no more
+        method = METHODS[run.ranking]
+        ranker: Callable[[], Ranking]
+        if isinstance(method, DuelMethod):
+            ranker = partial(method.rank, *read_duels(connection, run_id))
+        else:
+            ranker = partial(rank, *read_grids(connection, run_id), method)
+    ranking = ranker()
+    del ranker  # so that what follows takes the results' memory, and no more
     pickled = pickle.dumps({"standings": ranking.standings, "games": ranking.games})
-    parts = {"cross_table": [], **solo._asdict(), **ranking._asdict()}
+    parts = {**ranking._asdict(), "note": f"{method.explanation}\n{ranking.caveat}".strip()}
     tables = {name: to_json(parts[name]) for name in _TABLES}
-    return Computed(run.revision, run.played, run.planned, tables, pickled, solo.pairs)
+    return Computed(run.revision, run.played, run.planned, tables, pickled, ranking.pairs)
 
 
 def compute_apart(database: Engine, run_id: int, niceness: int) -> Computed:

@@ -13,18 +13,12 @@ from fairtick_server.rankings import bradley_terry, gvgai, statistics
 from fairtick_server.rankings.dependence import design_effects
 from fairtick_server.rankings.duels import Duels, Estimates, Flags
 from fairtick_server.rankings.grid import Floats, Integers
+from fairtick_server.rankings.standings import Ranking
 
 MEAN_RATING = 1500
 RATING_PER_LOGIT = 400 / math.log(10)  # Elo's scale
 
 _SHARES = (1, 0.5, 0)  # of a match that is won, drawn and lost
-
-
-class Ranking(NamedTuple):
-    standings: list[Standing]
-    games: list[GameTable]
-    cross_table: Iterator[Pairing]
-    """Made as it is read, since a round robin of a thousand has half a million pairs."""
 
 
 class _Assessment(NamedTuple):
@@ -41,7 +35,7 @@ class _Assessment(NamedTuple):
 def rank(duels: Duels, agents: Sequence[str], games: Mapping[str, bool]) -> Ranking:
     """`agents` and `games` are in the order of their numbers; a game is True if cooperative."""
     if not agents:
-        return Ranking([], [], iter(()))
+        return Ranking([], [])
     overall = _assess(duels, agents, cooperative_part=sum(games.values()) / len(games))
     order, ahead = overall.order, _surely_ahead(overall.points)
     tied = ~(ahead | ahead.T | np.eye(len(agents), dtype=bool))
@@ -60,7 +54,7 @@ def rank(duels: Duels, agents: Sequence[str], games: Mapping[str, bool]) -> Rank
         _game_table(duels.where(slice(*edges[number : number + 2])), agents, game, cooperative)
         for number, (game, cooperative) in enumerate(games.items())
     ]
-    return Ranking(standings, tables, _cross_table(duels, names, np.argsort(order)))
+    return Ranking(standings, tables, cross_table=_cross_table(duels, names, np.argsort(order)))
 
 
 def _assess(duels: Duels, agents: Sequence[str], cooperative_part: float) -> _Assessment:

@@ -1,5 +1,7 @@
 """A stored run's leaderboard. It is computed once for each set of results; see `cache.py`."""
 
+import logging
+import threading
 from collections.abc import Iterable
 
 from sqlalchemy import Engine
@@ -7,13 +9,27 @@ from sqlalchemy import Engine
 from fairtick.errors import unknown_name
 from fairtick.results import Comparison, Leaderboard
 from fairtick_server.errors import NotFoundError
-from fairtick_server.leagues.runs import StoredRun
+from fairtick_server.leagues.runs import StoredRun, active_runs, latest_runs
 from fairtick_server.rankings.cache import Cache
 from fairtick_server.rankings.grid import Grid
 from fairtick_server.rankings.reading import read_grids
 from fairtick_server.storage.database import snapshot
 
 _CACHE = Cache()
+_RUNS_PREPARED = 5
+
+logger = logging.getLogger(__name__)
+
+
+def prepare_latest(database: Engine, stop: threading.Event) -> None:
+    """Rank the newest leagues, so that a new server's first visitor need not wait for it."""
+    try:
+        newest = sorted(latest_runs(database), key=lambda run: run.created_at, reverse=True)
+        for run in newest[:_RUNS_PREPARED]:
+            if not stop.is_set():
+                _CACHE.prepare(database, run, yields=bool(active_runs(database)))
+    except Exception as error:  # a visitor's request will try again, and report it
+        logger.warning("The latest leaderboards were not prepared: %s", error)
 
 
 def leaderboard_of(database: Engine, run: StoredRun) -> Leaderboard:

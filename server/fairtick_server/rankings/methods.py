@@ -1,44 +1,48 @@
-"""The ways in which a league can be ranked."""
+"""The ways in which a league can be ranked. A new one is a row in `METHODS`."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
+from fairtick_server.rankings import head_to_head, vectors
+from fairtick_server.rankings.duels import Duels
+from fairtick_server.rankings.judging import SoloMethod, by_places, by_points
+from fairtick_server.rankings.standings import Ranking
 
-from fairtick.results import RankingName
-from fairtick_server.rankings import gvgai, vectors
-from fairtick_server.rankings.grid import Floats, Grid, Integers
 
-_SCORES: dict[RankingName, Callable[[Grid, Floats], Floats]] = {
-    "hypervolume": vectors.hypervolume_score,
-    "pareto-points": vectors.competition_score,
+@dataclass(frozen=True)
+class DuelMethod:
+    explanation: str
+    rank: Callable[[Duels, Sequence[str], Mapping[str, bool]], Ranking]
+
+
+# A league that names none gets the first that suits its games.
+METHODS: dict[str, SoloMethod | DuelMethod] = {
+    "hypervolume": SoloMethod(
+        "Points: hypervolume out of 100 in each game, times the share of its matches that were "
+        "completed.",
+        by_points(vectors.hypervolume_score),
+        weighs_objectives=True,
+        hangs_on_best_plays=True,
+    ),
+    "pareto-points": SoloMethod(
+        "Points: the 2013 competition's in each game, times the share of its matches that were "
+        "completed.",
+        by_points(vectors.competition_score),
+        weighs_objectives=True,
+    ),
+    "gvgai": SoloMethod(
+        "Points: 25, 18, 15, 12, 10, 8, 6, 4, 2 and 1 in each game, by wins, then score, then "
+        "speed.",
+        by_places,
+    ),
+    "head-to-head": DuelMethod(
+        "Points: the percentage that an entrant would win against, or with, the whole field.",
+        head_to_head.rank,
+    ),
 }
 
 
-class Verdict(NamedTuple):
-    places: Integers
-    """By game, sample and entrant."""
-    points: NDArray[Any]
-    """Likewise."""
-    ranks: Integers
-    """By sample and entrant."""
-
-
-def judge(ranking: RankingName, grids: Sequence[Grid], counts: Sequence[Floats]) -> Verdict:
-    """Rank a league when each play of a game is counted `counts[game][sample, play]` times."""
-    if ranking == "gvgai":
-        places = np.array(list(map(gvgai.game_places, grids, counts)))
-        return Verdict(places, gvgai.points_for(places), gvgai.overall_places(places))
-    points = np.array(list(map(_SCORES[ranking], grids, counts)))
-    # Rounded, so that the order of summing cannot break a tie.
-    totals = points.sum(axis=0).round(9)
-    return Verdict(gvgai.places([points.round(9)]), points, gvgai.places([totals]))
-
-
-def places_in_plays(ranking: RankingName, grid: Grid) -> Integers:
-    """Who did better in each single play."""
-    if ranking == "gvgai":
-        # Only a win is better for being quick; there is no merit in dying sooner.
-        return gvgai.places([grid.won, grid.score, -grid.ticks * grid.won])
-    return gvgai.places([grid.won, vectors.gains(grid).prod(axis=2), -grid.forfeited])
+def solo_method(name: str) -> SoloMethod:
+    method = METHODS[name]
+    assert isinstance(method, SoloMethod)
+    return method

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from fairtick.results import Comparison, RankingName, SignTest
+from fairtick.results import Comparison, SignTest
 from fairtick_server.rankings import statistics
 from fairtick_server.rankings.grid import Grid, Integers
+from fairtick_server.rankings.judging import SoloMethod
 
 MOST_ENTRANTS_FOR_ALL_PAIRS = 200
 
@@ -15,12 +16,12 @@ class Pairs:
     """Entrants are numbered from the best, and pairs run as `np.triu_indices` has them."""
 
     def __init__(
-        self, grids: Sequence[Grid], agents: Sequence[str], order: Integers, ranking: RankingName
+        self, grids: Sequence[Grid], agents: Sequence[str], order: Integers, method: SoloMethod
     ) -> None:
         """`agents` names the grids' columns, and `order` lists those from the best."""
         self.agents = [agents[column] for column in order]
         higher, lower = (order[side] for side in self._sides())
-        shared, only_won, better = statistics.paired_counts(grids, ranking)
+        shared, only_won, better = statistics.paired_counts(grids, method)
         both_ways = [each for wins in (only_won, better) for each in (wins, wins.T)]
         self._counts = np.array([each[higher, lower] for each in (shared, *both_ways)], np.int32)
         _, *wins, ahead, behind = self._counts

@@ -1,11 +1,11 @@
 """A stored run's single-player results, read straight into grids."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
+from pydantic_core import from_json
 from sqlalchemy import Connection, Integer, Select, Text, cast, select, type_coerce
 
 from fairtick_games import Objective
@@ -65,7 +65,7 @@ def _read(
 
     @cache
     def weights_index(text: str) -> int:
-        return weights.index(tuple(json.loads(text)))
+        return weights.index(tuple(from_json(text)))
 
     query = _query(list(level_numbers), bool(weights), bool(objective_count))
     if are_few:
@@ -73,14 +73,15 @@ def _read(
     parts = [np.zeros((9 + objective_count, 0))]
     for rows in connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)).partitions():
         level_ids, repeats, entrant_ids, *rest = zip(*rows, strict=True)
-        values = list(zip(*rest.pop(), strict=True)) if objective_count else []
+        # Parsed together, which is many times as quick as row by row.
+        values = from_json(f"[{','.join(rest.pop())}]") if objective_count else []
         part = [
             [columns.get(each, -1) for each in entrant_ids],
             [level_numbers[each] for each in level_ids],
             repeats,
             list(map(weights_index, rest.pop())) if weights else np.zeros(len(rows)),
             *rest,
-            *values,
+            *np.transpose(values),
         ]
         parts.append(np.array(part, float))
     table = np.concatenate(parts, axis=1)
@@ -101,6 +102,8 @@ def _query(level_ids: list[int], with_weights: bool, with_values: bool) -> Selec
         query = query.add_columns(cast(matches.c.weights, Text))
         query = query.join_from(result_seats, matches, matches.c.id == seat.match_id)
     if with_values:
-        query = query.add_columns(attempts.c.objectives).join_from(result_seats, results)
-        query = query.join(attempts, attempts.c.id == results.c.attempt_id)
+        query = query.add_columns(cast(attempts.c.objectives, Text))
+        query = query.join_from(result_seats, results).join(
+            attempts, attempts.c.id == results.c.attempt_id
+        )
     return query

@@ -1,35 +1,46 @@
 """From a set of results to the standings, the table of each game, and the comparisons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fairtick.results import Comparison, GameRow, GameTable, RankingName, Standing
-from fairtick_server.rankings import methods, statistics, vectors
+from fairtick.results import Comparison, GameRow, GameTable, Pairing, Standing
+from fairtick_server.rankings import statistics, vectors
 from fairtick_server.rankings.grid import Floats, Grid, Integers
+from fairtick_server.rankings.judging import SoloMethod
 from fairtick_server.rankings.pairs import Pairs
+
+_TOO_FEW_PLAYS = (
+    "Any rank is possible until every entrant has played each game "
+    f"{statistics.MIN_PLAYS_TO_RESAMPLE} times."
+)
 
 
 class Ranking(NamedTuple):
     standings: list[Standing]
     games: list[GameTable]
-    comparisons: list[Comparison]
+    comparisons: Sequence[Comparison] = ()
     pairs: Pairs | None = None
     """All of them, of which `comparisons` may be only some."""
     only_neighbours_compared: bool = False
+    cross_table: Iterable[Pairing] = ()
+    """Made as it is read, since a round robin of a thousand has half a million pairs."""
+    caveat: str = ""
 
 
-def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingName) -> Ranking:
+def rank(by_game: Mapping[str, Grid], agents: Sequence[str], method: SoloMethod) -> Ranking:
     """`agents` names the grids' columns."""
+    if not agents:
+        return Ranking([], [])
     grids = list(by_game.values())
-    verdict = methods.judge(ranking, grids, [_every_play(grid) for grid in grids])
+    verdict = method.judge(grids, [_every_play(grid) for grid in grids])
     ranks, places, points = verdict.ranks[0], verdict.places[:, 0], verdict.points[:, 0]
     order = np.argsort(ranks, kind="stable")
 
-    pairs = Pairs(grids, agents, order, ranking)
+    pairs = Pairs(grids, agents, order, method)
     tallies = _tallies(grids)
-    intervals = statistics.rank_intervals(grids, ranks, ranking)
+    intervals = statistics.rank_intervals(grids, ranks, method)
     standings = [
         Standing(
             rank=ranks[column],
@@ -49,7 +60,10 @@ def rank(by_game: Mapping[str, Grid], agents: Sequence[str], ranking: RankingNam
         )
         for index, (game, grid) in enumerate(by_game.items())
     ]
-    return Ranking(standings, tables, pairs.listed(), pairs, pairs.lists_only_neighbours)
+    caveat = "" if statistics.can_resample(grids) else _TOO_FEW_PLAYS
+    return Ranking(
+        standings, tables, pairs.listed(), pairs, pairs.lists_only_neighbours, caveat=caveat
+    )
 
 
 def _every_play(grid: Grid) -> Floats:

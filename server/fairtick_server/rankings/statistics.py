@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
-from fairtick.results import Interval, RankingName
-from fairtick_server.rankings import methods
+from fairtick.results import Interval
 from fairtick_server.rankings.grid import Floats, Grid, Integers
+from fairtick_server.rankings.judging import SoloMethod
 
 ALPHA = 0.05
 RESAMPLES = 1000
 MIN_PLAYS_TO_RESAMPLE = 5
-_PLACES_AT_ONCE = 1_000_000  # of samples by games by entrants, which bounds the memory
+_CELLS_AT_ONCE = 1_000_000  # of samples by games by entrants or plays, which bounds the memory
 
 
 @lru_cache(maxsize=10_000)
@@ -59,8 +60,12 @@ def mean_intervals(values: Floats, present: Floats) -> list[Interval | None]:
     return [each if known else None for each, known in zip(intervals, has_enough, strict=True)]
 
 
+def can_resample(grids: Sequence[Grid]) -> bool:
+    return bool(min(grid.played.sum(axis=0).min() for grid in grids) >= MIN_PLAYS_TO_RESAMPLE)
+
+
 def rank_intervals(
-    grids: Sequence[Grid], ranks: Integers, ranking: RankingName = "gvgai"
+    grids: Sequence[Grid], ranks: Integers, method: SoloMethod
 ) -> list[tuple[int, int]]:
     """For each entrant, the best and the worst rank that the results leave open.
 
@@ -69,36 +74,46 @@ def rank_intervals(
     resamples. Percentiles of the resampled ranks would cover too little among close entrants.
     """
     entrants = len(ranks)
-    if min(grid.played.sum(axis=0).min() for grid in grids) < MIN_PLAYS_TO_RESAMPLE:
+    if entrants == 1 or not can_resample(grids):
         return [(1, entrants)] * entrants
     generator = np.random.default_rng(0)  # fixed: standings are a function of the results
-    counts = [_resample(len(grid.played), ranking, generator) for grid in grids]
-    batches = min(RESAMPLES, math.ceil(RESAMPLES * len(grids) * entrants / _PLACES_AT_ONCE))
-    in_batches = zip(*(np.array_split(each, batches) for each in counts), strict=True)
-    resampled = np.concatenate([methods.judge(ranking, grids, each).ranks for each in in_batches])
-    needed = RESAMPLES * (1 - ALPHA / (2 * max(1, entrants - 1)))
+    cells = sum(max(grid.played.shape) for grid in grids)
+    batches = np.array_split(
+        range(RESAMPLES), min(RESAMPLES, RESAMPLES * cells // _CELLS_AT_ONCE + 1)
+    )
+    counts = [
+        [_resample(len(grid.played), len(batch), method, generator) for batch in batches]
+        for grid in grids
+    ]
+    resampled = np.concatenate(
+        [
+            method.judge(grids, [each.astype(float) for each in batch]).ranks
+            for batch in zip(*counts, strict=True)
+        ]
+    )
+    needed = RESAMPLES * (1 - ALPHA / (2 * (entrants - 1)))
     surely_ahead = (_times_ahead(resampled) >= needed) & (ranks[:, None] < ranks)
     best, worst = 1 + surely_ahead.sum(axis=0), entrants - surely_ahead.sum(axis=1)
     return list(zip(best.tolist(), worst.tolist(), strict=True))
 
 
-def _resample(plays: int, ranking: RankingName, generator: np.random.Generator) -> Floats:
-    # One play fewer than there are, which makes up for the bootstrap's too small variance. A
-    # hypervolume hangs on a few best plays, which only a much smaller sample often leaves out.
-    drawn = plays // 2 if ranking == "hypervolume" else plays - 1
-    return generator.multinomial(drawn, np.full(plays, 1 / plays), RESAMPLES).astype(float)
+def _resample(
+    plays: int, samples: int, method: SoloMethod, generator: np.random.Generator
+) -> NDArray[np.uint8]:
+    """How often each play is drawn. In bytes, since a game may have a million plays."""
+    # One play fewer than there are, which makes up for the bootstrap's too small variance.
+    drawn = plays // 2 if method.hangs_on_best_plays else plays - 1
+    return generator.multinomial(drawn, np.full(plays, 1 / plays), samples).astype(np.uint8)
 
 
-def paired_counts(
-    grids: Sequence[Grid], ranking: RankingName = "gvgai"
-) -> tuple[Integers, Integers, Integers]:
+def paired_counts(grids: Sequence[Grid], method: SoloMethod) -> tuple[Integers, Integers, Integers]:
     """For entrants i and j: plays that both have, that only i won, and in which i did better."""
     entrants = grids[0].played.shape[1]
     shared, only_won, better = np.zeros((3, entrants, entrants), np.int64)
     for grid in grids:
         shared += (grid.played.T @ grid.played).astype(np.int64)
         only_won += (grid.won.T @ (grid.played - grid.won)).astype(np.int64)
-        places = methods.places_in_plays(ranking, grid)
+        places = method.places_in_plays(grid)
         better += _times_ahead(np.where(grid.played == 1, places, np.nan))
     return shared, only_won, better
 

@@ -39,27 +39,27 @@ def completion(grid: Grid, counts: Floats) -> Floats:
 
 def hypervolumes(grid: Grid, counts: Floats) -> Floats:
     """Of each entrant's results, in the objectives' own units."""
+    if len(counts) > 1:
+        from fairtick_server.rankings.volumes import subset_volumes  # Numba is slow to import
+
+        return subset_volumes(gains(grid), counts > 0)
     measure = moocore.Hypervolume(np.zeros(len(grid.objectives)), maximise=True)
-    # Only which plays were drawn matters, and with few plays most samples are alike in that.
-    subsets, subset_of = np.unique(counts > 0, axis=0, return_inverse=True)
-    by_entrant = gains(grid).swapaxes(0, 1)
-    volumes = [
-        [measure(results[drawn]) if drawn.any() else 0.0 for results in by_entrant]
-        for drawn in subsets
-    ]
-    return np.array(volumes)[subset_of]
+    by_entrant = gains(grid)[counts[0] > 0].swapaxes(0, 1)
+    return np.array([[measure(results) if len(results) else 0.0 for results in by_entrant]])
 
 
 def competition_points(grid: Grid, counts: Floats) -> Floats:
     """An entrant's result is its first completed game or, in a resample, its most drawn one."""
-    points, results = np.zeros((len(counts), grid.won.shape[1])), gains(grid)
+    points = np.zeros((len(counts), grid.won.shape[1]))
+    results, completed = gains(grid), grid.won.T == 1
     for sample, drawn in zip(points, counts, strict=True):
-        completed = drawn[:, None] * grid.won
-        if len(entrants := np.flatnonzero(completed.any(axis=0))):
-            entries = results[completed.argmax(axis=0)[entrants], entrants]
-            on_front = moocore.is_nondominated(entries, maximise=True, keep_weakly=True)
-            records = (entries == entries.max(axis=0)).sum(axis=1)
-            sample[entrants] = on_front * (1 + RECORD_POINTS[records])
+        plays = np.argsort(-drawn, kind="stable")[: np.count_nonzero(drawn)]
+        candidates = completed[:, plays]
+        if len(entrants := np.flatnonzero(candidates.any(axis=1))):
+            entries = results[plays[candidates.argmax(axis=1)[entrants]], entrants]
+            front = moocore.is_nondominated(entries, maximise=True, keep_weakly=True)
+            records = (entries[front] == entries[front].max(axis=0)).sum(axis=1)
+            sample[entrants[front]] = 1 + RECORD_POINTS[records]
     return points
 
 
@@ -75,8 +75,9 @@ def competition_score(grid: Grid, counts: Floats) -> Floats:
 
 def front_of(grid: Grid, entrant: int) -> Floats:
     """The entrant's distinct completed results that none of its others dominates, in order."""
-    results = np.unique(grid.values[grid.won[:, entrant] == 1, entrant], axis=0)
+    results: Floats = grid.values[grid.won[:, entrant] == 1, entrant]
     if not len(results):
         return results
     maximised = [each.maximise for each in grid.objectives]
-    return np.asarray(results[moocore.is_nondominated(results, maximise=maximised)])
+    front = results[moocore.is_nondominated(results, maximise=maximised)]
+    return np.asarray(front[np.lexsort(front.T[::-1])])

@@ -40,15 +40,9 @@ def standings_table(board: Leaderboard) -> Table:
     title = f"{board.league}, run {board.run}"
     if board.status != "finished":
         title += f" ({board.status}: {board.played} of {board.planned} matches)"
-    note = "Tied with: the ranks that a paired test cannot separate from this one."
-    if board.ranking == "head-to-head":
-        note = (
-            "Points: the percentage that it would win against, or with, the whole field.\n"
-            "Tied with: the ranks that the results cannot separate from this one."
-        )
-    elif board.ranking != "gvgai":
-        note = f"{_explain_points(board)}\n{note}"
-    return Table(title, headers, rows, (1,), note)
+    notes = [board.note, _reference_points(board)]
+    notes.append("Tied with: the ranks that the results cannot separate from this one.")
+    return Table(title, headers, rows, (1,), "\n".join(filter(None, notes)))
 
 
 def _add_head_to_head(
@@ -69,15 +63,13 @@ def _add_head_to_head(
             row[place : place + 1] = cells
 
 
-def _explain_points(board: Leaderboard) -> str:
-    ending = "in each game, times the share of its matches that were completed."
-    if board.ranking == "pareto-points":
-        return f"Points: the 2013 competition's {ending}"
+def _reference_points(board: Leaderboard) -> str:
     points = dict.fromkeys(
-        ", ".join(f"{name} {value:g}" for name, value in (table.reference_point or {}).items())
+        ", ".join(f"{name} {value:g}" for name, value in table.reference_point.items())
         for table in board.games
+        if table.reference_point
     )
-    return f"Points: hypervolume out of 100 {ending}\nReference point: {'; or '.join(points)}."
+    return f"Reference point of the hypervolume: {'; or '.join(points)}." if points else ""
 
 
 def games_table(board: Leaderboard) -> Table:

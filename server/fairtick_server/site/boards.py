@@ -15,6 +15,7 @@ from fairtick_server.dependencies import Asker, Database, NamedRun, RunNumber
 from fairtick_server.errors import NotFoundError
 from fairtick_server.leagues.runs import ACTIVE, ENDED, StoredRun
 from fairtick_server.rankings.leaderboard import leaderboard_of
+from fairtick_server.rankings.methods import solo_method
 from fairtick_server.site.templating import link, render
 
 
@@ -35,7 +36,11 @@ class League:
 
     @property
     def is_head_to_head(self) -> bool:
-        return self.run.ranking == "head-to-head"
+        return self.run.opponents is not None
+
+    @property
+    def weighs_objectives(self) -> bool:
+        return not self.is_head_to_head and solo_method(self.run.ranking).weighs_objectives
 
     @property
     def has_fronts(self) -> bool:

@@ -31,10 +31,7 @@ class Olets(SearchAgent[Expectimax]):
         from fairtick_agents.search.expectimax import search_expectimax
 
         search = allocate(Expectimax)
-        search.exploration, search.epsilon, search.reuse = (
-            self.exploration,
-            self.epsilon,
-            self.reuse,
-        )
+        search.exploration, search.epsilon = self.exploration, self.epsilon
+        search.reuse = self.reuse
         search.taboo_length, search.taboo_penalty = self.taboo_length, self.taboo_penalty
         return search, search_expectimax.load()

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
-from fairtick import Agent, Budget, State
+from fairtick import Budget, State
+from fairtick_agents.configured import ConfiguredAgent
 from fairtick_agents.search.layout import Search
 from fairtick_games.core.layout import NEUTRAL, Model, Status
 
@@ -60,18 +61,13 @@ def _spend_time(budget: Budget, memory: Memory, run: Slice[Memory], state: State
 
 
 @dataclass(kw_only=True)
-class SearchAgent(Agent, Generic[Memory]):
+class SearchAgent(ConfiguredAgent, Generic[Memory]):
     """An agent whose every move is one compiled search. Constructing it loads that search."""
 
-    def __post_init__(self) -> None:
+    def reset(self) -> None:
         self.memory, self._run = self.load()
         self._offered: tuple[str, ...] | None = None
         self._choices: tuple[str, ...] = ()
-
-    def start(
-        self, state: State, seat: int, weights: tuple[float, ...] | None, budget: Budget
-    ) -> None:
-        self.__post_init__()  # nothing carries over from an earlier match
 
     @abstractmethod
     def load(self) -> tuple[Memory, Slice[Memory]]:

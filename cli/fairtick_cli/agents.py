@@ -25,12 +25,14 @@ def agents(
         settings = [f"{each['name']} = {json.dumps(each['default'])}" for each in agent["params"]]
         width = max(map(len, settings), default=0)
         for setting, parameter in zip(settings, agent["params"], strict=True):
-            choices = f" ({', '.join(map(str, parameter['choices']))})" * bool(parameter["choices"])
-            show(f"    {setting:{width}}  {parameter['description']}{choices}".rstrip())
+            allowed = ", ".join(map(str, parameter["choices"])) or parameter["range"]
+            meaning = parameter["description"] + f" ({allowed})" * bool(allowed)
+            show(f"    {setting:{width}}  {meaning}".rstrip())
 
 
 def _describe(name: str) -> dict[str, Any]:
-    from fairtick.loading import installed_class, parameters_of
+    from fairtick.loading import installed_class
+    from fairtick.parameters import parameters_of
 
     agent_class = installed_class(name)
     return {
@@ -42,6 +44,7 @@ def _describe(name: str) -> dict[str, Any]:
                 "default": None if parameter.required else parameter.default,
                 "description": parameter.description,
                 "choices": parameter.choices,
+                "range": parameter.range,
             }
             for key, parameter in parameters_of(agent_class).items()
         ],

@@ -75,6 +75,7 @@ def play(
         raise typer.BadParameter(f"{game.name} needs {game.players} agent(s), not {len(agents)}.")
     for agent in agents:
         check_clock(agent, rules)
+        agent.check_game(game)
     secret = secrets.token_bytes(32) if seed is None else chance.secret_of(seed)
     spec = MatchSpec(
         level=LevelSpec.of(game, game.name),

@@ -62,17 +62,18 @@ def tune(
 
 def _route_of(agent: "AgentSpec", game: "PtspGame") -> list[int]:
     """One route for all genomes, so that a gene always means the same leg."""
-    from fairtick.loading import checked_params
-    from fairtick_agents.multi_objective.judges import check_route
+    from fairtick.errors import AgentError
+    from fairtick.parameters import checked_params
     from fairtick_agents.multi_objective.planner import plan_route
+    from fairtick_agents.multi_objective.routes import check_route
     from fairtick_games.ptsp.navigation import Navigation
 
     params = checked_params(agent.load_class(), {"route": None, "leg_weights": [], **agent.params})
     route = list(params["route"] or plan_route(Navigation(game.rules)))
     try:
         check_route(route, game.rules)
-    except ValueError as error:
-        raise typer.BadParameter(f"{error}.", param_hint="--agent") from None
+    except AgentError as error:
+        raise typer.BadParameter(str(error), param_hint="--agent") from None
     return route
 
 

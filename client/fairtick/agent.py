@@ -1,16 +1,21 @@
 """The class that every agent extends."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 from fairtick.budget import Budget
-from fairtick_games import State
+from fairtick_games import Game, State
 
 _FIGURES = "_attached_figures"
 
 
 class Agent(ABC):
     """A player of one match. Its parameters are the keyword arguments of its constructor."""
+
+    @classmethod  # noqa: B027
+    def check_game(cls, game: Game, params: Mapping[str, Any]) -> None:
+        """Raise `AgentError` if it cannot play this game. Installed agents are asked beforehand."""
 
     def start(  # noqa: B027 (optional on purpose)
         self, state: State, seat: int, weights: tuple[float, ...] | None, budget: Budget

@@ -1,6 +1,7 @@
 """How long an agent may think: in seconds, forward-model calls or search iterations."""
 
 import math
+import operator
 from time import perf_counter
 
 from fairtick_games import Game, State
@@ -17,20 +18,27 @@ class Budget:
     @staticmethod
     def of_seconds(seconds: float) -> "Budget":
         """A budget that ends `seconds` from now."""
+        if not math.isfinite(seconds):
+            raise ValueError(f"a budget must end, so it cannot be {seconds} seconds")
         return _Seconds(seconds)
 
     @staticmethod
     def of_calls(state: State, calls: int) -> "Budget":
         """A budget of `calls` more steps, on any states of the game of `state`."""
-        return _Calls(state.game, calls)
+        return _Calls(state.game, operator.index(calls))
 
     @staticmethod
     def of_iterations(iterations: int) -> "Budget":
         """A budget of search iterations; each `exhausted()` that answers no starts one."""
-        return _Iterations(iterations)
+        return _Iterations(operator.index(iterations))
 
     def part(self, share: float) -> "Budget":
         """A budget for one stage of a move: this share of what is left. Both pay for its use."""
+        if not 0 <= share <= 1:
+            raise ValueError(f"a share of a budget is from 0 to 1, not {share}")
+        return self._part(share)
+
+    def _part(self, share: float) -> "Budget":
         return _Seconds(share * self.seconds_left)
 
     def exhausted(self) -> bool:
@@ -78,7 +86,7 @@ class _Calls(Budget):
         self._last_step: int = self._game.steps + calls
         self._checks_left = calls * _MOST_CHECKS_PER_CALL
 
-    def part(self, share: float) -> Budget:
+    def _part(self, share: float) -> Budget:
         return _Calls(self._game, int(share * self.calls_left))
 
     def exhausted(self) -> bool:
@@ -99,7 +107,7 @@ class _Iterations(Budget):
         self._started = 0
         self._reported = 0
 
-    def part(self, share: float) -> Budget:
+    def _part(self, share: float) -> Budget:
         return _Iterations(int(share * self.iterations_left), self)
 
     def exhausted(self) -> bool:

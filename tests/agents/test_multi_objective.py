@@ -6,7 +6,8 @@ from tests.games.maps import game_on, ground
 
 import fairtick_games
 from fairtick import Budget
-from fairtick.loading import checked_params, installed_class
+from fairtick.errors import AgentError
+from fairtick.loading import installed_class
 from fairtick_agents.multi_objective.planner import plan_route
 from fairtick_games.ptsp.engine.layout import Terrain
 from fairtick_games.ptsp.navigation import CELL, Navigation
@@ -15,7 +16,7 @@ NAMES = ["mo-mcts", "weighted-mcts", "nsga2"]
 
 
 def create(name, **params):
-    return installed_class(name)(**checked_params(installed_class(name), params))
+    return installed_class(name)(**params)
 
 
 def play(agent, game, weights=None, iterations=100, seed=0, is_late=lambda tick: False):
@@ -155,7 +156,7 @@ def test_a_given_route_is_followed(route):
     ],
 )
 def test_settings_that_do_not_fit_the_map_are_refused(params, weights, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises((AgentError, ValueError), match=cause):
         play(create("mo-mcts", **params), fairtick_games.load("ptsp/cave-3"), weights)
 
 

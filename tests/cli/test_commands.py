@@ -71,7 +71,7 @@ def test_agents_are_listed_with_their_parameters():
     agents = {agent["name"]: agent for agent in fairtick_json("agents")}
     assert all(agent["description"] for agent in agents.values())
     assert all(each["description"] for agent in agents.values() for each in agent["params"])
-    assert "depth = " in fairtick("agents", "mcts").stdout
+    assert "(at least 1, at most 1,000)" in fairtick("agents", "mcts").stdout
 
 
 def test_games_are_imported_listed_and_checked(tmp_path):

@@ -69,3 +69,16 @@ def test_a_part_has_a_share_of_what_is_left_and_the_whole_pays_for_it(state):
     assert turns_of(iterations) == 3
 
     assert 40 < Budget.of_seconds(1000).part(0.05).seconds_left <= 50
+
+
+@pytest.mark.parametrize("share", [-0.1, 1.5, math.nan])
+def test_a_part_is_never_more_than_the_whole(state, share):
+    for budget in (Budget.of_seconds(1), Budget.of_calls(state, 9), Budget.of_iterations(9)):
+        with pytest.raises(ValueError, match="from 0 to 1"):
+            budget.part(share)
+
+
+@pytest.mark.parametrize("seconds", [math.inf, math.nan])
+def test_a_budget_that_would_never_end_is_refused(seconds):
+    with pytest.raises(ValueError, match="must end"):
+        Budget.of_seconds(seconds)

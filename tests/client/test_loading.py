@@ -9,7 +9,8 @@ from pydantic import Field
 
 from fairtick import Agent
 from fairtick.errors import AgentError
-from fairtick.loading import checked_params, class_in_source, parameters_of
+from fairtick.loading import class_in_source
+from fairtick.parameters import checked_params, parameters_of
 
 HEADER = "from fairtick import Agent\n"
 

@@ -2,33 +2,29 @@
 
 import ctypes
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from fairtick import Budget, State
+from fairtick_agents.multi_objective.routes import LegWeights, Route, check_route
 from fairtick_agents.pareto.layout import MAX_DEPTH, Judge, Rule, VectorSearch
 from fairtick_agents.searching import SearchAgent, spend
+from fairtick_agents.weights import shares
 from fairtick_games import Game
 from fairtick_games.core.layout import NEUTRAL
 from fairtick_games.ptsp.game import PtspGame
 
 Memory = TypeVar("Memory", bound=VectorSearch)
 Setting = TypeVar("Setting")
-Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 RULES = {"weighted-sum": Rule.WEIGHTED_SUM, "euclidean": Rule.EUCLIDEAN}
 _MAP_MACRO_TICKS, _MAP_DEPTH = 15, 8
 _WHOLE_GAME_DEPTH, _OPEN_ENDED_DEPTH = 100, 10
 # The time to leave for one slice of planning, on the largest map.
 _SURVEY_SECONDS, _DRAFT_SECONDS = 0.003, 0.025
-
-
-def _split_words(value: object) -> object:
-    """A command line separates parameters by commas, so there a route is written with spaces."""
-    return str(value).split() if isinstance(value, str | int) else value
 
 
 def chosen(setting: Setting | None, default: Setting) -> Setting:
@@ -48,27 +44,30 @@ class VectorAgent(SearchAgent[Memory], Generic[Memory]):
         Field(ge=1, le=MAX_DEPTH, description="Actions ahead: 8 on maps, 100 at sea, else 10"),
     ] = None
     route: Annotated[
-        tuple[Annotated[int, Field(ge=0)], ...] | None,
-        BeforeValidator(_split_words),
+        Route | None,
         Field(description="Maps: the pick-ups in order, canisters numbered after waypoints"),
     ] = None
     strict_order: Annotated[
         bool, Field(description="Maps: a pick-up out of the route's order fails a rollout")
     ] = False
     leg_weights: Annotated[
-        tuple[tuple[Weight, Weight, Weight], ...],
-        Field(description="Maps: weights for the first legs, in place of the match's"),
+        LegWeights, Field(description="Maps: weights for the first legs, in place of the match's")
     ] = ()
     lava_cost: Annotated[
         float, Field(ge=1, le=100, description="Maps: what a pixel of lava counts in distances")
     ] = 1.0
 
-    def __post_init__(self) -> None:
+    @classmethod
+    def check_game(cls, game: Game, params: Mapping[str, Any]) -> None:
+        if isinstance(game, PtspGame) and params.get("route"):
+            check_route(params["route"], game.rules)
+
+    def reset(self) -> None:
         # Imported and loaded here, so that neither falls within the set-up time.
         from fairtick_agents.multi_objective.judges import load_judges
 
         load_judges()
-        super().__post_init__()
+        super().reset()
         self._game: Game | None = None
         self._root: State | None = None
         self._held, self._held_until = "", 0
@@ -106,7 +105,7 @@ class VectorAgent(SearchAgent[Memory], Generic[Memory]):
 
     def _plan_flight(self, game: PtspGame, weights: tuple[float, ...] | None) -> Iterator[float]:
         """Yields, between slices of the work, the seconds that the next may need."""
-        from fairtick_agents.multi_objective.judges import check_route, route_judge, shares
+        from fairtick_agents.multi_objective.judges import route_judge
         from fairtick_agents.multi_objective.planner import draft_routes
         from fairtick_games.ptsp.navigation import Navigation
 
@@ -141,6 +140,9 @@ class VectorAgent(SearchAgent[Memory], Generic[Memory]):
             return super().act(state, budget)
         if state.tick >= self._held_until:
             self._hold_next_action(state)
+        if budget.calls_left is not None and budget.calls_left < self._held_until - state.tick:
+            self._root = None  # the budget does not even reach the end of the held action
+            return self._held
         root = self._after_held_action(state)
         # After a late move the game is not where the search expected it to be.
         if self._root is not None and root.digest() == self._root.digest():

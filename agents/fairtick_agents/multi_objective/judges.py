@@ -7,29 +7,19 @@ from fairtick_agents.multi_objective.planner import distance_table
 from fairtick_agents.pareto.layout import Vector
 from fairtick_agents.pareto.objective_reward import ObjectiveJudge, judge_objectives
 from fairtick_agents.pareto.route_reward import RouteJudge, judge_flight
+from fairtick_agents.search.pick_ups import locate_pick_up
+from fairtick_agents.weights import Weights, shares
 from fairtick_games import Game
 from fairtick_games.core.layout import MAX_OBJECTIVES
 from fairtick_games.core.records import allocate
-from fairtick_games.ptsp.definition import Map
 from fairtick_games.ptsp.flood import spread
 from fairtick_games.ptsp.navigation import CELL, Navigation
-
-Weights = tuple[float, ...]
 
 
 def load_judges() -> None:
     judge_objectives.load()
     judge_flight.load()
     spread.load()
-
-
-def shares(weights: Weights | None, count: int) -> Weights:
-    """The weights, scaled to sum to 1. Without any, all objectives count alike."""
-    if weights is None:
-        return (1 / count,) * count
-    if len(weights) != count or min(weights) < 0 or not sum(weights) > 0:
-        raise ValueError(f"{weights} is not {count} weights, none negative and one above zero")
-    return tuple(weight / sum(weights) for weight in weights)
 
 
 def _fill(vector: Vector, values: Weights) -> None:
@@ -52,14 +42,6 @@ def objective_judge(game: Game, seat: int, weights: Weights | None) -> Objective
     return judge
 
 
-def check_route(route: Sequence[int], rules: Map) -> None:
-    if strangers := [stop for stop in route if not 0 <= stop < len(rules.pick_ups)]:
-        last = len(rules.pick_ups) - 1
-        raise ValueError(f"the route has {strangers[0]}, but this map's pick-ups are 0 to {last}")
-    if missing := [stop for stop in range(len(rules.waypoints)) if stop not in route]:
-        raise ValueError(f"the route leaves out waypoint {missing[0]}")
-
-
 def route_judge(
     navigation: Navigation, route: Sequence[int], leg_weights: Sequence[Weights]
 ) -> RouteJudge:
@@ -73,11 +55,7 @@ def route_judge(
     judge.stop_count = len(pick_ups)
     for index, pick_up in enumerate(pick_ups):
         stop = judge.stops[index]
-        if pick_up < len(rules.waypoints):
-            stop.waypoint = 1 << pick_up
-        else:
-            stop.canister = 1 << pick_up - len(rules.waypoints)
-        stop.x, stop.y = rules.pick_ups[pick_up]
+        locate_pick_up(stop, rules, pick_up)
         stop.field = navigation.field(pick_up).ctypes.data
         _fill(stop.weights, leg_weights[route.index(pick_up)])
         for other, distance in enumerate(table[pick_up, pick_ups]):

@@ -1,5 +1,8 @@
 """NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002) over sequences of macro-actions.
 
+Of parents and offspring, those in the lowest layers of dominance survive. Within a layer the larger
+crowding distance wins: the sum, over objectives, of the gap between its neighbours / their range.
+
 An iteration is one evaluation, so that a generation can span any number of slices and ticks.
 """
 

@@ -9,22 +9,13 @@ from typing import Annotated
 
 from fairtick_agents.pareto.fronts import copy_vector
 from fairtick_agents.pareto.layout import Judge, Question, Vector
+from fairtick_agents.search.pick_ups import MAX_STOPS, PickUp, is_left
 from fairtick_games.core.compiled import entry, inlined, kernel
 from fairtick_games.core.layout import Outcome
 from fairtick_games.core.pointers import viewer
 from fairtick_games.core.records import Array, Record, record
-from fairtick_games.ptsp.engine.layout import (
-    FATAL_DAMAGE,
-    MAX_CANISTERS,
-    MAX_SIDE,
-    MAX_WAYPOINTS,
-    TANK,
-    Ship,
-    Terrain,
-    World,
-)
+from fairtick_games.ptsp.engine.layout import FATAL_DAMAGE, MAX_SIDE, TANK, Ship, Terrain, World
 
-MAX_STOPS = MAX_WAYPOINTS + MAX_CANISTERS
 _FAILURE = -2.0
 _FUEL_SHARE = 0.66
 _FAST = 0.8  # pixels a tick
@@ -40,15 +31,10 @@ class Field(Record):
 
 
 @record
-class Stop(Record):
-    waypoint: int  # its bit in the ship's mask, or 0
-    canister: int
-    x: float
-    y: float
+class Stop(PickUp):
     field: int  # the address of the distances to it
     weights: Vector
     was_left: bool  # uncollected at the root
-    onward: Annotated[Array[float], MAX_STOPS]  # the distance to each other stop
 
 
 @record
@@ -67,11 +53,6 @@ class RouteJudge(Judge):
 
 
 _world_at, _field_at = viewer(World), viewer(Field)
-
-
-@inlined
-def _is_left(stop: Stop, ship: Ship) -> bool:
-    return not (ship.waypoints & stop.waypoint) | (ship.canisters & stop.canister)
 
 
 @inlined
@@ -101,7 +82,7 @@ def _distance_to_go(judge: RouteJudge, ship: Ship) -> float:
     total, previous = 0.0, -1
     for index in range(judge.stop_count):
         stop = judge.stops[index]
-        if _is_left(stop, ship):
+        if is_left(stop, ship):
             if previous < 0:
                 total = _distance_to(judge, stop, ship)
             else:
@@ -118,7 +99,7 @@ def _begin(judge: RouteJudge, world: World) -> None:
     judge.root_tick, judge.root_speed = world.tick, _speed(ship)
     for index in range(judge.stop_count - 1, -1, -1):
         stop = judge.stops[index]
-        stop.was_left = _is_left(stop, ship)
+        stop.was_left = is_left(stop, ship)
         if stop.was_left:
             copy_vector(judge.weights, stop.weights)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator, Iterator
 
 from fairtick_agents.pilot.search.estimate import set_out_durations
-from fairtick_agents.pilot.search.layout import MAX_STOPS, Chart, Weights
+from fairtick_agents.pilot.search.layout import Chart, Weights
 from fairtick_agents.pilot.search.routes import (
     MAX_PROPOSALS,
     PLACE_COUNT,
@@ -12,6 +12,7 @@ from fairtick_agents.pilot.search.routes import (
     anneal,
     measure_legs,
 )
+from fairtick_agents.search.pick_ups import MAX_STOPS, locate_pick_up
 from fairtick_games.core.records import allocate
 from fairtick_games.ptsp.definition import Map
 from fairtick_games.ptsp.engine.layout import TANK
@@ -62,11 +63,7 @@ class Navigator:
 
     def _set_out_stop(self, navigation: Navigation, pick_up: int) -> None:
         stop = self._chart.stops[pick_up]
-        if (canister := pick_up - len(self._rules.waypoints)) < 0:
-            stop.waypoint = 1 << pick_up
-        else:
-            stop.canister = 1 << canister
-        stop.x, stop.y = self._rules.pick_ups[pick_up]
+        locate_pick_up(stop, self._rules, pick_up)
         row, column = navigation.cells[pick_up]
         stop.cell = row * self._chart.columns + column
         paths = navigation.paths((row, column))

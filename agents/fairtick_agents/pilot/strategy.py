@@ -8,7 +8,6 @@ import random
 from operator import attrgetter
 
 from fairtick import Budget
-from fairtick_agents.multi_objective.judges import shares
 from fairtick_agents.pilot.cockpit import Cockpit, Flight, Job
 from fairtick_agents.pilot.navigator import Navigator, Route
 from fairtick_agents.pilot.search.beam import conclude, search
@@ -16,6 +15,7 @@ from fairtick_agents.pilot.search.cost import set_weights
 from fairtick_agents.pilot.search.layout import MAX_WIDTH, Beam, Style, Weights
 from fairtick_agents.pilot.search.routes import anneal, measure_legs
 from fairtick_agents.pilot.styles import exploring, polishing
+from fairtick_agents.weights import shares
 from fairtick_games.core.records import allocate
 from fairtick_games.ptsp.flood import spread
 from fairtick_games.ptsp.game import PtspState

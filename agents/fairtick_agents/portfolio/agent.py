@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from fairtick import Agent, Budget, State
+from fairtick import Budget, State
+from fairtick_agents.configured import ConfiguredAgent
 from fairtick_agents.portfolio.layout import MAX_HORIZON, Technique
 from fairtick_agents.portfolio.strategy import Strategy
 from fairtick_games.core.layout import NEUTRAL
@@ -14,7 +15,7 @@ _SEARCH_SHARE = 0.97  # the rest is for reading the plan out of the tree
 
 
 @dataclass(kw_only=True)
-class Portfolio(Agent):
+class Portfolio(ConfiguredAgent):
     """Solves a game without chance across many ticks, and replans a chancy one at every move."""
 
     discount: Annotated[
@@ -38,14 +39,14 @@ class Portfolio(Agent):
         Field(description="A technique to leave out, to measure what it adds"),
     ] = "nothing"
 
-    def __post_init__(self) -> None:
+    def reset(self) -> None:
         without = Technique[self.without.upper().replace("-", "_")]
         self._strategy = Strategy(discount=self.discount, horizon=self.horizon, without=without)
 
     def start(
         self, state: State, seat: int, weights: tuple[float, ...] | None, budget: Budget
     ) -> None:
-        self.__post_init__()  # nothing carries over from an earlier match
+        super().start(state, seat, weights, budget)
         self._strategy.start(state, budget)
 
     def act(self, state: State, budget: Budget) -> str:

@@ -2,6 +2,9 @@
 
 An iteration is one trial. It is a depth-first search that knows the chance to come, and would
 dodge anything. So near the root a step counts as safe only if it also survives other chance.
+
+With p the share of samples in which the action loses at once, a trial's risk is p; or, if the
+search finds a way through only t ticks of the horizon, p + (1 - p) x 0.5 x 0.9^(t + 1).
 """
 
 from fairtick_agents.portfolio.frontier import count_meeting

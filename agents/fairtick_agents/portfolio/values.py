@@ -1,4 +1,8 @@
-"""What a node is worth, and which node ends the best plan. Values are in the game's points."""
+"""What a node is worth, and which node ends the best plan. Values are in the game's points.
+
+A node is worth the sum, over the steps to it, of discount^depth x the step's reward. That is
+log2(1 + points gained), or the same negated for points lost, plus what each technique adds.
+"""
 
 import math
 

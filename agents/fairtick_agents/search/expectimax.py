@@ -1,13 +1,15 @@
 """Open-loop expectimax tree search, as described by Perez et al. (2016).
 
 A node through which n simulations have passed, e of them ending on it with the sum R, is worth
-R / n + (1 - e / n) x the largest value among its children.
+R / n + (1 - e / n) x the largest value among its children. Selection adds UCB1's bonus to that,
+and takes off `taboo_penalty` for a position in which the avatar has lately been.
 """
 
 import math
 
 from fairtick_agents.search.expectimax_layout import MAX_DEPTH, MAX_NODES, Expectimax, Node, Tree
 from fairtick_agents.search.simulation import (
+    best_choice,
     can_play,
     exploration_weight,
     outcome_sign,
@@ -137,13 +139,9 @@ def _iterate(search: Expectimax, tree: Tree, model: Model, root: int) -> None:
 def _most_visited(search: Expectimax, tree: Tree) -> int:
     if not tree.nodes[0].children:
         return random_choice(search)
-    chosen, best, ties = 0, -math.inf, 0
     for choice in range(search.action_count):
-        visits = float(tree.nodes[tree.nodes[0].children + choice].visits)
-        taken, ties = wins_tie(search, visits, best, ties)
-        if taken:
-            chosen, best = choice, visits
-    return chosen
+        search.merits[choice] = tree.nodes[tree.nodes[0].children + choice].visits
+    return best_choice(search)
 
 
 @entry("the expectimax search")

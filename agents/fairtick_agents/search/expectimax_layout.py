@@ -35,6 +35,5 @@ class Expectimax(Search):
     reuse: bool
     positions: Annotated[Array[int], MAX_TABOO]
     path: Annotated[Array[Int32], MAX_DEPTH + 1]
-    trees: Annotated[
-        Array[Tree], 2
-    ]  # moves use them in turn, so that one can inherit from the last
+    # Moves use them in turn, so that one can inherit from the last.
+    trees: Annotated[Array[Tree], 2]

@@ -1,7 +1,8 @@
 """Rolling-horizon evolution of action sequences (Gaina, Liu, Lucas and Perez-Liebana, 2017).
 
-An iteration evaluates one plan. Each generation keeps the best plan, and fills up with uniform
-crossovers of two random members, each with one action drawn again.
+An iteration evaluates one plan: its fitness is the score at its end, or plus or minus 1,000 if the
+game is then won or lost. Each generation keeps the best plan, and fills up with uniform crossovers
+of two random members, each with one action drawn again.
 """
 
 import math

@@ -27,6 +27,7 @@ class Search(Record):
     calls_left: int
     iterations: int
     deepest: int
+    merits: Annotated[Array[float], MAX_ACTIONS]  # of the actions, for `best_choice`
     answer: int  # an index into `actions`
     fresh: bool  # no slice has run for this move yet
     finished: bool  # more time would change nothing

@@ -74,3 +74,14 @@ def wins_tie(search: Search, value: float, best: float, ties: int) -> tuple[bool
     if value == best:
         return draw_below(search.chance, ties + 1) == 0, ties + 1
     return (True, 1) if value > best else (False, ties)
+
+
+@kernel
+def best_choice(search: Search) -> int:
+    """The one with the largest of `merits`."""
+    chosen, best, ties = 0, -math.inf, 0
+    for choice in range(search.action_count):
+        taken, ties = wins_tie(search, search.merits[choice], best, ties)
+        if taken:
+            chosen, best = choice, search.merits[choice]
+    return chosen

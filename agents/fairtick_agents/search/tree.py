@@ -10,6 +10,7 @@ from fairtick_agents.search.guidance import begin_move, end_simulation, rollout_
 from fairtick_agents.search.routes import NO_ROUTE, step_toward_target
 from fairtick_agents.search.simulation import (
     NO_SNAPSHOT,
+    best_choice,
     can_play,
     exploration_weight,
     keep,
@@ -134,14 +135,10 @@ def _best_root_choice(search: TreeSearch) -> int:
     level = True
     for choice in range(search.action_count):
         level &= search.nodes[root.children + choice].visits == search.nodes[root.children].visits
-    chosen, best, ties = 0, -math.inf, 0
     for choice in range(search.action_count):
         child = search.nodes[root.children + choice]
-        value = child.total if level else float(child.visits)
-        taken, ties = wins_tie(search, value, best, ties)
-        if taken:
-            chosen, best = choice, value
-    return chosen
+        search.merits[choice] = child.total if level else float(child.visits)
+    return best_choice(search)
 
 
 @entry("the tree search")

@@ -1,5 +1,8 @@
 """Breadth-first search that drops every state without novelty (Geffner and Geffner, 2015).
 
+The move leads to the state with the largest sum, over the steps t to it, of discount^t x reward,
+where a reward is the change of score, plus or minus `HUGE` for a win or a loss.
+
 An iteration is one step of the model. The first ones sample each action, and the search then
 starts only from the actions that lost the game least often.
 """

@@ -1,6 +1,7 @@
 """From a league file to a plan: every name looked up and every file read, before any play."""
 
 import json
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Plan(BaseModel):
     ranking: str = "gvgai"
     opponents: int | None = None
     """How many each entrant is to meet; None in single-player games."""
+    code: str | None = None
+    """A hash of the installed agents, where finished runs may be used again."""
 
     @property
     def matches(self) -> int:
@@ -47,6 +50,8 @@ class Plan(BaseModel):
         plan = self.model_dump(mode="json", exclude={"levels": {"__all__": implied}})
         if not self.opponents:
             del plan["opponents"]  # so that stored runs keep their fingerprints
+        if not self.code:
+            del plan["code"]
         content = json.dumps([fairtick_games.RULES_VERSION, plan], sort_keys=True)
         return sha256(content.encode()).hexdigest()
 
@@ -72,7 +77,7 @@ def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan
     for name, (index, game) in games.items():
         with source.checking("games", index):
             numbers = league.levels or game.levels
-            levels += [level_of(game, name, each, league.max_ticks) for each in numbers]
+            levels += [level_of(game, name, each, league.max_ticks, entrants) for each in numbers]
     check_sides(source, league, levels)
     source.raise_mistakes()
     plan = Plan(
@@ -170,8 +175,17 @@ def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) 
     return league.ranking
 
 
-def level_of(source: GameSource, name: str, level: int, max_ticks: int | None) -> LevelSpec:
-    return LevelSpec.of(source.load(level, max_ticks=max_ticks), name, file_hashes(source, level))
+def level_of(
+    source: GameSource,
+    name: str,
+    level: int,
+    max_ticks: int | None,
+    agents: Iterable[AgentSpec] = (),
+) -> LevelSpec:
+    game = source.load(level, max_ticks=max_ticks)
+    for agent in agents:
+        agent.check_game(game)
+    return LevelSpec.of(game, name, file_hashes(source, level))
 
 
 def file_hashes(source: GameSource, level: int) -> dict[str, str]:

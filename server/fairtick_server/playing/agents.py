@@ -13,8 +13,10 @@ from pydantic import BaseModel
 
 from fairtick import Agent
 from fairtick.errors import AgentError, unknown_name
-from fairtick.loading import checked_params, class_in_source, installed_class
+from fairtick.loading import class_in_source, installed_class
+from fairtick.parameters import checked_params
 from fairtick.results import EntrantRecord
+from fairtick_games import Game
 from fairtick_server.containers.engine import NoEngineError, connect
 from fairtick_server.containers.images import BadImageError, find_image
 from fairtick_server.playing.log import Log
@@ -43,6 +45,15 @@ class AgentSpec(BaseModel, frozen=True):
     def create(self) -> Agent:
         agent_class = self.load_class()
         return agent_class(**checked_params(agent_class, self.params))
+
+    def check_game(self, game: Game) -> None:
+        """Raises `AgentError` if this is an installed agent that cannot play the game."""
+        if self.kind == "installed":
+            agent_class = self.load_class()
+            try:
+                agent_class.check_game(game, checked_params(agent_class, self.params))
+            except AgentError as error:
+                raise AgentError(f"{self.name} cannot play {game.name}: {error}") from None
 
     def load_class(self) -> type[Agent]:
         assert not self.contained

@@ -1,1 +1,1 @@
-"""The compiled part of the pilot."""
+"""The compiled part of the pilot. Its entry points are in `beam` and `routes`."""

@@ -2,7 +2,11 @@
 
 Every flight of a layer is extended by each action, held for a few ticks. Of flights that end in
 the same cell of position, velocity and heading only the best is kept, and the best of those
-make the next layer.
+make the next layer. The best has the lowest rank:
+
+    what is left to fly + fuel_price x ticks of thrust + damage_price x damage
+
+The first term comes from `estimate` in a pass that explores, and `guidance` in one that polishes.
 """
 
 import math

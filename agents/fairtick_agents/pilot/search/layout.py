@@ -4,12 +4,12 @@ from enum import IntEnum
 from typing import Annotated
 
 from fairtick_agents.search.layout import Search
+from fairtick_agents.search.pick_ups import MAX_STOPS, PickUp
 from fairtick_games.core.layout import STATUS_SIZE
 from fairtick_games.core.records import Array, Int16, Int32, Record, UInt8, record, size_of
-from fairtick_games.ptsp.engine.layout import MAX_CANISTERS, MAX_WAYPOINTS, Action, Ship
+from fairtick_games.ptsp.engine.layout import MAX_WAYPOINTS, Action, Ship
 from fairtick_games.ptsp.flood import MAX_CELLS, STEP_COUNT
 
-MAX_STOPS = MAX_WAYPOINTS + MAX_CANISTERS
 MAX_TICKS = MAX_WAYPOINTS * 800
 MAX_WIDTH = 1 << 13  # a layer is chosen in one piece, which must be short beside a move
 ACTION_COUNT = len(Action)
@@ -38,17 +38,12 @@ class Aim(Record):
 
 
 @record
-class Stop(Record):
+class Stop(PickUp):
     """A pick-up, and the way to it."""
 
-    waypoint: int  # its bit in the ship's mask, or 0
-    canister: int
-    x: float
-    y: float
     cell: int
     distances: int  # an address, as is the next
     arrivals: int
-    onward: Annotated[Array[float], MAX_STOPS]  # the distance to each other stop
     aims: Annotated[Array[Aim], MAX_CELLS]  # worked out when first needed
 
 

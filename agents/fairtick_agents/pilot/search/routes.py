@@ -8,8 +8,9 @@ import math
 from typing import Annotated
 
 from fairtick_agents.pilot.search.cost import cost_of
-from fairtick_agents.pilot.search.layout import MAX_STOPS, Chart, Stop, Weights
+from fairtick_agents.pilot.search.layout import Chart, Stop, Weights
 from fairtick_agents.pilot.search.ways import length_of, locate
+from fairtick_agents.search.pick_ups import MAX_STOPS
 from fairtick_games.core.chance import draw_below, draw_float
 from fairtick_games.core.compiled import entry, inlined, kernel
 from fairtick_games.core.layout import Generator

@@ -3,6 +3,7 @@
 import math
 
 from fairtick_agents.pilot.search.layout import Aim, Chart, Stop
+from fairtick_agents.search.pick_ups import is_left
 from fairtick_games.core.compiled import inlined, kernel
 from fairtick_games.ptsp.engine.layout import Ship
 from fairtick_games.ptsp.flood import CELL, arrivals_at, distances_at
@@ -21,8 +22,7 @@ def length_of(across: float, down: float) -> float:
 def next_place(chart: Chart, ship: Ship, place: int) -> int:
     """The first place on the route, from this one on, whose stop the ship has not collected."""
     while place < chart.route_length:
-        stop = chart.stops[chart.route[place]]
-        if not (ship.waypoints & stop.waypoint) | (ship.canisters & stop.canister):
+        if is_left(chart.stops[chart.route[place]], ship):
             break
         place += 1
     return place

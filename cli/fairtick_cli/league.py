@@ -52,9 +52,18 @@ def results_of(plan: "Plan", workers: int | None) -> tuple[dict[str, "Grid"], li
     """For a step of a longer job: play whatever no earlier run of this plan has."""
     from fairtick_server.rankings.leaderboard import stored_grids
 
+    database, run = finished_run(plan, workers)
+    return stored_grids(database, run.id)
+
+
+def finished_run(plan: "Plan", workers: int | None) -> tuple["Engine", "StoredRun"]:
+    """An earlier run of this plan will do, unless the installed agents have changed since."""
+    from fairtick.loading import installed_code_digest
+
+    plan = plan.model_copy(update={"code": installed_code_digest()})
     database, run = _play(plan, workers, reuse_finished=True)
     _stop_unless_finished(run)
-    return stored_grids(database, run.id)
+    return database, run
 
 
 def _play(

@@ -1,19 +1,19 @@
-"""What the experiments share. Each is a series of league runs, so each can be resumed."""
+"""What the paper's experiments share."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
+import numpy as np
 import typer
 from paper import MAP_ITERATIONS, MAPS
 
 import fairtick_games
 from fairtick.protocol import CountedClock
-from fairtick_cli.league import results_of
-from fairtick_server.leagues.plan import Plan
+from fairtick_cli.experiment import Results
 from fairtick_server.playing.agents import AgentSpec, resolve_agent
-from fairtick_server.playing.spec import Conditions, LevelSpec
-from fairtick_server.rankings.grid import Grid, Weights
+from fairtick_server.playing.spec import LevelSpec
+from fairtick_server.rankings.grid import Floats, Grid, Weights
 from fairtick_server.reports.formats import markdown
 from fairtick_server.reports.tables import Table
 
@@ -25,16 +25,10 @@ MapNumbers = Annotated[
     list[int] | None, typer.Option("--map", min=1, max=10, help="By default, all ten.")
 ]
 Games = Annotated[int, typer.Option(min=1, help="For each cell.")]
-Out = Annotated[Path, typer.Option(help="The folder for the results.")]
+Out = Annotated[Path, typer.Option(file_okay=False, help="The folder for the results.")]
 
-RESULTS = Path(__file__).parent / "results"
-_SEED = "2015"
-
-
-class Results(NamedTuple):
-    grid: Grid
-    agents: list[str]
-    """The names of its columns."""
+OUT = Path("multi-objective-results")
+TRIAL_MAPS, TRIAL_ITERATIONS = [3], 20
 
 
 def level_of(game: str | Path) -> LevelSpec:
@@ -42,8 +36,8 @@ def level_of(game: str | Path) -> LevelSpec:
     return LevelSpec.of(loaded, loaded.name)
 
 
-def budget(iterations: int) -> Conditions:
-    return Conditions(clock=CountedClock(unit="iterations", count=iterations))
+def budget(trial: bool, iterations: int = MAP_ITERATIONS) -> CountedClock:
+    return CountedClock(unit="iterations", count=TRIAL_ITERATIONS if trial else iterations)
 
 
 def on_papers_route(agent: str, number: int, name: str | None = None) -> AgentSpec:
@@ -56,30 +50,33 @@ def play(
     level: LevelSpec,
     entrants: list[AgentSpec],
     weights: Iterable[Weights],
+    clock: CountedClock,
     games: int,
     workers: int | None,
-    iterations: int = MAP_ITERATIONS,
-) -> Results:
-    plan = Plan(
-        name=name,
-        entrants=entrants,
-        levels=[level],
-        conditions=budget(iterations),
+) -> tuple[Grid, list[str]]:
+    """The one game's grid, and the names of its columns."""
+    grids, agents = Results.of(
+        name,
+        entrants,
+        [level],
+        seed="2015",
+        workers=workers,
+        clock=clock,
         repeats=games,
-        seed=_SEED,
-        weights=list(weights),
-        ranking="hypervolume",
-    )
-    grids, agents = results_of(plan, workers)
-    return Results(grids[level.game], agents)
+        weights=weights,
+    ).grids()
+    return grids[level.game], agents
 
 
-def slashed(values: Iterable[float], style: str = ".0f") -> str:
-    return " / ".join(format(value, style) for value in values)
+def mean_over_maps(by_map: Sequence[Floats]) -> Floats:
+    """Of each map's completed games. It is empty if some map has none, as the maps differ."""
+    if not all(map(len, by_map)):
+        return np.empty(0)
+    return np.mean([results.mean(axis=0) for results in by_map], axis=0)
 
 
 def publish(path: Path, tables: Sequence[Table]) -> None:
     text = "\n".join(map(markdown, tables))
+    print(text)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
-    print(text)

@@ -10,6 +10,7 @@ from paper import SEA_ITERATIONS
 
 import fairtick_games
 from fairtick import State
+from fairtick_cli.experiment import Trial, run
 from fairtick_cli.options import Workers
 from fairtick_server.playing.agents import resolve_agent
 from fairtick_server.rankings import vectors
@@ -52,13 +53,16 @@ def main(
     steps: Annotated[int, typer.Option(min=1, help="Between weights 0 and 1.")] = 100,
     sea: Literal["concave", "convex"] = "concave",
     workers: Workers = None,
-    out: common.Out = common.RESULTS,
+    out: common.Out = common.OUT,
+    trial: Trial = False,
 ) -> None:
-    game = f"treasure/{sea}"
+    if trial:
+        games, steps, out = 1, 1, out / "trial"
+    game, clock = f"treasure/{sea}", common.budget(trial, SEA_ITERATIONS)
     weights = [(step / steps, (steps - step) / steps) for step in range(steps + 1)]
     entrants = [resolve_agent(agent, None) for agent in AGENTS]
     grid, agents = common.play(
-        f"sweep-{sea}", common.level_of(game), entrants, weights, games, workers, SEA_ITERATIONS
+        f"sweep-{sea}", common.level_of(game), entrants, weights, clock, games, workers
     )
 
     front = true_front(fairtick_games.load(game).start())
@@ -83,4 +87,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -7,6 +7,7 @@ import numpy as np
 import typer
 from paper import MAPS, TABLE_2, WEIGHTS
 
+from fairtick_cli.experiment import Trial, run, slashed
 from fairtick_cli.options import Workers
 from fairtick_server.rankings.dominance import dominance_of, leads
 from fairtick_server.rankings.vectors import gains
@@ -26,25 +27,30 @@ def main(
     vectors: Annotated[int, typer.Option(min=1, max=4, help="How many of W1 to W4.")] = 4,
     numbers: common.MapNumbers = None,
     workers: Workers = None,
-    out: common.Out = common.RESULTS,
+    out: common.Out = common.OUT,
+    trial: Trial = False,
 ) -> None:
+    if trial:
+        games, vectors, numbers, out = 1, 1, common.TRIAL_MAPS, out / "trial"
     names, weights = list(WEIGHTS)[:vectors], list(WEIGHTS.values())[:vectors]
-    grids = []
+    grids, clock = [], common.budget(trial)
     for number in numbers or MAPS:
         level = common.level_of(folder / MAPS[number].file)
         entrants = [common.on_papers_route(agent, number, name) for name, agent in AGENTS.items()]
-        grid, agents = common.play(f"table2-{number}", level, entrants, weights, games, workers)
+        grid, agents = common.play(
+            f"table2-{number}", level, entrants, weights, clock, games, workers
+        )
         grids.append(grid)
 
     pairs = []
     for pair in dominance_of(grids, agents):
         index = weights.index(pair.weights)
-        published = common.slashed(TABLE_2[pair[:2]][index]) if pair[:2] in TABLE_2 else ""
+        published = slashed(TABLE_2[pair[:2]][index]) if pair[:2] in TABLE_2 else ""
         first, second = map(agents.index, pair[:2])
         samples = [gains(grid)[grid.plays_with(pair.weights)] for grid in grids]
         signs = np.array([leads(each[:, first], each[:, second]) for each in samples])
-        alone = [common.slashed((signs == sign).sum(axis=0)) for sign in (1, -1)]
-        pairs.append([names[index], *pair[:2], common.slashed(pair[3:]), published, *alone])
+        alone = [slashed((signs == sign).sum(axis=0)) for sign in (1, -1)]
+        pairs.append([names[index], *pair[:2], slashed(pair[3:]), published, *alone])
     means = []
     for name, vector in zip(names, weights, strict=True):
         for column, agent in enumerate(agents):
@@ -52,9 +58,8 @@ def main(
                 grid.values[grid.plays_with(vector) & (grid.won[:, column] == 1), column]
                 for grid in grids
             ]
-            mean = np.mean([results.mean(axis=0) for results in by_map], axis=0)
             count = f"{sum(map(len, by_map))}/{games * len(grids)}"
-            means.append([name, agent, count, common.slashed(mean)])
+            means.append([name, agent, count, slashed(common.mean_over_maps(by_map))])
 
     note = (
         f"Maps won / undecided / lost by the first, from {games} games for each map and agent. "
@@ -70,4 +75,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -10,12 +10,11 @@ import typer
 
 from fairtick.replay import Replay
 from fairtick.results import MatchResult
-from fairtick_agents.pilot.agent import Pilot
-from fairtick_server.matches.queries import get_kept
+from fairtick_agents import Pilot
+from fairtick_cli.experiment import Results, Trial, run, slashed
 from fairtick_server.playing.agents import resolve_agent
 from fairtick_server.reports.formats import markdown
 from fairtick_server.reports.tables import Table
-from fairtick_server.storage.database import open_database
 
 Folders = Annotated[
     list[Path],
@@ -45,8 +44,8 @@ def read_rival(path: Path) -> dict[str, list[float]]:
     return {name: common.means(games) for name, games in results.items()}
 
 
-def peak_megabytes(match: MatchResult) -> int:
-    figures = Replay.from_bytes(get_kept(open_database(), match.id).replay).seats[0].figures
+def peak_megabytes(replay: Replay) -> int:
+    figures = replay.seats[0].figures
     return max((move.get("megabytes", 0) for move in figures.moves.values()), default=0)
 
 
@@ -61,7 +60,7 @@ def verdict(ours: list[float], theirs: list[float]) -> str:
 def comparison(ours: dict[str, list[float]], rival: dict[str, list[float]]) -> Table:
     def row(name: str, own: list[float], other: list[float]) -> list[str]:
         change = f"{sum(own) / sum(other) - 1:+.1%}"
-        return [name, common.slashed(own), common.slashed(other), change, verdict(own, other)]
+        return [name, slashed(own), slashed(other), change, verdict(own, other)]
 
     names = [name for name in rival if ours.get(name)]
     rows = [row(name, ours[name], rival[name]) for name in names]
@@ -77,13 +76,13 @@ def comparison(ours: dict[str, list[float]], rival: dict[str, list[float]]) -> T
     return Table("Against PurofMovio", headers, rows, (0, 4), note)
 
 
-def conduct(by_map: dict[str, list[MatchResult]]) -> Table:
-    peaks = {match.id: peak_megabytes(match) for games in by_map.values() for match in games}
+def conduct(results: Results, by_map: dict[str, list[MatchResult]]) -> Table:
+    peaks = {match.id: peak_megabytes(results.replay(match)) for match in results.matches}
     rows = []
     for name, games in {**by_map, "All": [m for each in by_map.values() for m in each]}.items():
         won = common.completed(games)
         late, moves = sum(m.seats[0].late_moves for m in games), sum(m.ticks for m in games)
-        result = [f"{len(won)}/{len(games)}", common.slashed(common.means(won))]
+        result = [f"{len(won)}/{len(games)}", slashed(common.means(won))]
         lateness = f"{late} of {moves} ({late / max(moves, 1):.2%})"
         rows.append([name, *result, lateness, str(max(peaks[match.id] for match in games))])
     headers = ["Map", "Completed", "Time / fuel / damage", "Late moves", "Peak MB"]
@@ -96,18 +95,29 @@ def main(
     repeats: common.Repeats = 1,
     workers: common.Workers = 1,
     calls: Calls = None,
+    trial: Trial = False,
 ) -> None:
-    """Interrupt it at any time: the same command goes on. Twenty maps take about 20 minutes."""
+    """Interrupt it at any time: the same command goes on. Twenty maps take about 15 minutes."""
     rival = read_rival(find(folders, "purofmovio.csv"))
     maps = [*(find(folders, name) for name in rival), *common.bundled_maps()]
+    if trial:
+        maps, only, repeats, calls = maps[:1], None, 1, common.TRIAL_CALLS
     levels = common.levels_of(maps, only)
     Pilot()  # compiles, which a league does in advance only for installed agents
     entrant = resolve_agent("metered.py", Path(__file__).parent, name="pilot")
-    matches = common.play("pilot-competition", entrant, levels, calls, repeats, workers)
-    by_map = {level.game: [m for m in matches if m.game == level.game] for level in levels}
+    results = Results.of(
+        "pilot-competition",
+        [entrant],
+        levels,
+        seed=common.SEED,
+        workers=workers,
+        clock=common.budget(calls),
+        repeats=repeats,
+    )
+    by_map = {level.game: [m for m in results.matches if m.game == level.game] for level in levels}
     ours = {name: common.means(common.completed(games)) for name, games in by_map.items()}
-    print(markdown(comparison(ours, rival)), markdown(conduct(by_map)), sep="\n")
+    print(markdown(comparison(ours, rival)), markdown(conduct(results, by_map)), sep="\n")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

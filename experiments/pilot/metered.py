@@ -4,7 +4,7 @@ import resource
 import sys
 
 from fairtick import Budget, State
-from fairtick_agents.pilot.agent import Pilot
+from fairtick_agents import Pilot
 
 _UNITS_PER_MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import common
 import typer
 
+from fairtick_cli.experiment import Results, Trial, run, slashed
 from fairtick_server.playing.agents import resolve_agent
 from fairtick_server.reports.formats import markdown
 from fairtick_server.reports.tables import Table
@@ -18,11 +19,23 @@ def main(
     repeats: common.Repeats = 1,
     workers: common.Workers = 1,
     calls: Annotated[int, typer.Option(min=0, help="For each move; 0 is 40 ms.")] = 30_000,
+    trial: Trial = False,
 ) -> None:
     """Interrupt it at any time: the same command goes on. It takes about a minute."""
+    if trial:
+        only, repeats, calls = ["hall-2"], 1, common.TRIAL_CALLS
     levels, vectors = common.levels_of(common.bundled_maps(), only), [EQUAL, *RAISED.values()]
     entrant = resolve_agent("pilot", None)
-    matches = common.play("pilot-weights", entrant, levels, calls, repeats, workers, vectors)
+    matches = Results.of(
+        "pilot-weights",
+        [entrant],
+        levels,
+        seed=common.SEED,
+        workers=workers,
+        clock=common.budget(calls),
+        repeats=repeats,
+        weights=vectors,
+    ).matches
 
     def results(weights: tuple[float, ...], game: str = "") -> list[list[float]]:
         wanted = [m for m in matches if m.weights == list(weights) and game in ("", m.game)]
@@ -30,7 +43,7 @@ def main(
 
     def row(weights: tuple[float, ...]) -> list[str]:
         count = f"{len(results(weights))}/{len(levels) * repeats}"
-        return [common.slashed(weights), count, common.slashed(common.means(results(weights)))]
+        return [slashed(weights), count, slashed(common.means(results(weights)))]
 
     rows = [[*row(EQUAL), ""]]
     for index, (name, weights) in enumerate(RAISED.items()):
@@ -46,4 +59,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -27,9 +27,11 @@ class Corpus:
             if row["scope"] == "game" and row["source"].startswith("Stephenson"):
                 self._win_rates[row["agent"]][row["game"]] = float(row["win_rate"])
 
-    def levels(self, games: list[str], numbers: list[int]) -> list[LevelSpec]:
+    def levels(
+        self, games: list[str], numbers: list[int], max_ticks: int | None = None
+    ) -> list[LevelSpec]:
         return [
-            LevelSpec.of(fairtick_games.load(self._files[game], level=number), game)
+            LevelSpec.of(fairtick_games.load(self._files[game], number, max_ticks=max_ticks), game)
             for game in games
             for number in numbers
         ]

@@ -9,15 +9,15 @@ import typer
 from corpus import Corpus
 from scipy.stats import binomtest
 
-from fairtick.loading import installed_class, parameters_of
+from fairtick.loading import installed_class
+from fairtick.parameters import parameters_of
 from fairtick.protocol import CountedClock
-from fairtick_cli.league import results_of
-from fairtick_server.leagues.plan import Plan
+from fairtick_cli.experiment import Results, Trial, run
+from fairtick_cli.options import Workers
 from fairtick_server.playing.agents import resolve_agent
-from fairtick_server.playing.spec import Conditions, LevelSpec
+from fairtick_server.playing.spec import LevelSpec
 from fairtick_server.rankings.grid import Grid
 from fairtick_server.rankings.statistics import mean_interval, rate_interval
-from fairtick_server.referee.clock import CLOCKS
 from fairtick_server.reports.formats import markdown
 from fairtick_server.reports.tables import Table
 
@@ -29,38 +29,36 @@ Levels = Annotated[list[int] | None, typer.Option("--level", help="By default, a
 # Their steps take so long that a counted budget would be spent mostly on them.
 SLOW_GAMES = {"assemblyline", "boulderchase", "deflection", "lasers", "rivers"}
 UNPLAYABLE = "invest"  # its file names an effect that does not exist; its plays count as lost
-
-app = typer.Typer(help=__doc__)
+TRIAL_GAME, TRIAL_TICKS = "aliens", 10  # a classic one, so that no trial plays a game set aside
 
 
 def play(
-    name: str, agent: str, levels: list[LevelSpec], conditions: Conditions, workers: int | None
+    name: str, agent: str, levels: list[LevelSpec], clock: CountedClock | None, workers: int | None
 ) -> dict[str, Grid]:
     entrants = [resolve_agent(agent, None)]
-    plan = Plan(
-        name=name, entrants=entrants, levels=levels, conditions=conditions, repeats=1, seed="2027"
-    )
-    return results_of(plan, workers)[0]
+    return Results.of(name, entrants, levels, seed="2027", workers=workers, clock=clock).grids()[0]
 
 
 def percent(rate: float, interval: tuple[float, float] | None) -> str:
     return f"{rate:.1%}" + (f" ({interval[0]:.0%} to {interval[1]:.0%})" if interval else "")
 
 
-@app.command()
 def strength(
     reference: Reference,
     games: Literal["classic", "set-aside"],
     levels: Levels = None,
-    workers: int | None = None,
+    workers: Workers = None,
+    trial: Trial = False,
 ) -> None:
     """Play each level once at 40 ms over HTTP, and compare with the best published agent."""
     corpus = Corpus(reference)
     names = corpus.classic if games == "classic" else corpus.set_aside
     levels = levels or [*range(5)]
-    specs = corpus.levels([name for name in names if name != UNPLAYABLE], levels)
-    conditions = Conditions(clock=CLOCKS["standard"])
-    grids = play(f"portfolio-{games}", "portfolio", specs, conditions, workers)
+    if trial:
+        games, names, levels = "classic", [TRIAL_GAME], [0]
+    playable = [name for name in names if name != UNPLAYABLE]
+    specs = corpus.levels(playable, levels, TRIAL_TICKS if trial else None)
+    grids = play(f"portfolio-{games}", "portfolio", specs, None, workers)
     rival, published = corpus.best_published(names)
 
     def total(field: str) -> int:
@@ -79,22 +77,25 @@ def strength(
     print(markdown(Table(f"Wins: {games} games", ["Game", "portfolio", rival], rows, (0,), note)))
 
 
-@app.command()
 def techniques(
     reference: Reference,
     without: Annotated[list[str] | None, typer.Option(help="By default, each in turn.")] = None,
-    calls: int = 1000,
+    calls: Annotated[int, typer.Option(min=1, help="For each move.")] = 1000,
     levels: Levels = None,
-    workers: int | None = None,
+    workers: Workers = None,
+    trial: Trial = False,
 ) -> None:
     """Leave out one technique at a time, on the tuning games and a counted budget."""
     corpus = Corpus(reference)
-    specs = corpus.levels(sorted(set(corpus.tuning) - SLOW_GAMES), levels or [*range(5)])
-    conditions = Conditions(clock=CountedClock(unit="calls", count=calls))
+    if trial:
+        specs, without = corpus.levels([TRIAL_GAME], [0], TRIAL_TICKS), ["thinking"]
+    else:
+        specs = corpus.levels(sorted(set(corpus.tuning) - SLOW_GAMES), levels or [*range(5)])
+    clock = CountedClock(unit="calls", count=calls)
 
     def wins(technique: str) -> np.ndarray:
         agent = f"portfolio:without={technique}"
-        grids = play(f"portfolio-without-{technique}", agent, specs, conditions, workers)
+        grids = play(f"portfolio-without-{technique}", agent, specs, clock, workers)
         return np.concatenate([grids[name].won[:, 0] for name in sorted(grids)])
 
     nothing, *every = parameters_of(installed_class("portfolio"))["without"].choices
@@ -111,4 +112,4 @@ def techniques(
 
 
 if __name__ == "__main__":
-    app()
+    run(strength, techniques)

@@ -8,12 +8,11 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 
 from fairtick.replay import Replay
-from fairtick_agents.potential_field import PotentialField
+from fairtick_agents import PotentialField
 from fairtick_games.drawing import draw
 
 
-def draw_pictures(path: Path, out: Path) -> None:
-    replay = Replay.load(path)
+def draw_pictures(replay: Replay, out: Path) -> None:
     weights_plot(replay).savefig(out / "weights.png", dpi=110)
     field_picture(replay).savefig(out / "field.png", dpi=110)
 

@@ -1,26 +1,25 @@
-"""Reruns the potential-field paper's experiment, and writes its tables and plots.
+"""Reruns the potential-field paper's experiment, and writes its tables and plots."""
 
-    python experiments/potential_field/run.py [CORPUS] [--agent my_agent.py] [--parts paper ...]
-
-CORPUS is a folder that holds the 20 games of GVGAI's 2014 sets, at any depth. Without it the
-bundled arcade games are played. Interrupt it at any time: the same command goes on.
-"""
-
-import argparse
-import hashlib
 import json
-import os
-import subprocess
-import sys
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
 
 import paper
+import typer
 from comparison import comparison_page
 from pictures import draw_pictures
 
 import fairtick_games
-from fairtick.results import Leaderboard
+from fairtick.protocol import CountedClock
+from fairtick.replay import Replay
+from fairtick_cli.experiment import Results, Trial, run
+from fairtick_cli.options import Workers
+from fairtick_cli.output import say
+from fairtick_server.leagues.plan import plan_file
+from fairtick_server.playing.agents import resolve_agent
+from fairtick_server.playing.spec import LevelSpec
 
 PAPERS_CALLS = 480
 OTHERS = ("fast-evo", "kb-pathfinding", "olets", "rhea", "iterated-width")
@@ -48,6 +47,21 @@ PARTS = {
     "tenfold": Part(paper.AGENTS, 10 * PAPERS_CALLS, repeats=1),
     "readings": Part(READINGS, PAPERS_CALLS, repeats=3),
 }
+PartName = StrEnum("PartName", list(PARTS))
+Corpus = Annotated[
+    Path | None,
+    typer.Argument(
+        exists=True,
+        file_okay=False,
+        help="Holds the 20 games of GVGAI's 2014 sets, at any depth. By default, the arcade games.",
+    ),
+]
+Parts = Annotated[
+    list[PartName] | None,
+    typer.Option("--part", "--parts", help="Repeatable. By default, all but readings."),
+]
+Repeats = Annotated[int | None, typer.Option(min=1, help="Plays of each level, in every part.")]
+TRIAL_TICKS = 3
 
 
 def find_games(corpus: Path | None) -> list[str]:
@@ -58,7 +72,7 @@ def find_games(corpus: Path | None) -> list[str]:
         # The two-player folder has games of the same names.
         paths = [path for path in sorted(corpus.rglob(f"{name}.txt")) if players_of(path) == 1]
         if not paths:
-            sys.exit(f"{corpus} holds no single-player {name}.txt")
+            raise typer.BadParameter(f"{corpus} holds no single-player {name}.txt.")
         games.append(str(paths[0].resolve()))
     return games
 
@@ -67,80 +81,66 @@ def players_of(path: Path) -> int:
     return fairtick_games.load(path).players
 
 
-def fairtick(out: Path, *words: object) -> str:
-    """Run a command on a data folder of the experiment's own."""
-    command = [sys.executable, "-m", "fairtick_cli", *map(str, words)]
-    environment = {**os.environ, "FAIRTICK_HOME": str(out / "data")}
-    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=False)
-    if done.returncode:
-        sys.exit(done.returncode)
-    return done.stdout
+def write_league(path: Path, calls: int, **keys: object) -> Path:
+    """A key that is None is left out."""
+    given = {key: value for key, value in keys.items() if value is not None}
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in given.items()]
+    path.write_text("".join(lines) + f"clock = {{ calls = {calls} }}\n", encoding="utf-8")
+    return path
 
 
-def run_part(name: str, games: list[str], options: argparse.Namespace) -> Leaderboard:
-    part, out = PARTS[name], options.out
-    own = [str(Path(each).resolve()) if Path(each).is_file() else each for each in options.agent]
-    league = {
-        "name": name,
-        "agents": [*part.agents, *own],
-        "games": games,
-        "repeats": options.repeats or part.repeats,
-        "seed": "potential field",
-        **({"max_ticks": options.max_ticks} if options.max_ticks else {}),
-    }
-    text = "".join(
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in league.items()
+def shown_match(game: str, max_ticks: int | None) -> Replay:
+    """One in which the agent attaches its weights to every move."""
+    loaded = fairtick_games.load(game, max_ticks=max_ticks)
+    results = Results.of(
+        "potential-field-shown",
+        [resolve_agent("potential-field:show_weights=true", None)],
+        [LevelSpec.of(loaded, loaded.name)],
+        seed="1",
+        workers=1,
+        clock=CountedClock(unit="calls", count=PAPERS_CALLS),
     )
-    text += f"clock = {{ calls = {part.calls} }}\n"
-    file = out / f"{name}.toml"
-    file.write_text(text, encoding="utf-8")
-
-    # A finished league would be played afresh, so its standings are kept under what they depend on.
-    files = [Path(each).read_bytes() for each in own if Path(each).is_file()]
-    for source in (source for pattern in games for source in fairtick_games.find(pattern)):
-        files += [path.read_bytes() for level in source.levels for path in source.files(level)]
-    kept = out / "data" / f"{hashlib.sha256(b''.join([text.encode(), *files])).hexdigest()}.json"
-    if not kept.exists():
-        workers = ["--workers", options.workers] if options.workers else []
-        standings = fairtick(out, "league", "run", file, "--json", *workers)
-        fairtick(out, "league", "report", name, "--out", out / name)
-        kept.write_text(standings, encoding="utf-8")
-    return Leaderboard.model_validate_json(kept.read_bytes())
+    return results.replay(results.matches[0])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("corpus", nargs="?", type=Path)
-    parser.add_argument("--agent", action="append", default=[], help="one more entrant")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=["paper", "others", "tenfold"])
-    parser.add_argument("--out", type=Path, default=Path("potential-field-results"))
-    parser.add_argument("--repeats", type=int, help="plays of each level, in place of each part's")
-    parser.add_argument("--max-ticks", type=int, help="cut games short, for a trial run")
-    parser.add_argument("--workers", type=int, help="default: one per core")
-    options = parser.parse_args()
-
-    games = find_games(options.corpus)
-    (options.out / "data").mkdir(parents=True, exist_ok=True)
-    boards = {name: run_part(name, games, options) for name in options.parts}
-    page = comparison_page(boards, published=options.corpus is not None)
-    (options.out / "comparison.md").write_text(page, encoding="utf-8")
-    shown = games[0] if options.corpus else "arcade/orchard"
-    replay = options.out / "shown.replay"
-    agent = "potential-field:show_weights=true"
-    fairtick(
-        options.out, "play", agent, shown, "--calls", PAPERS_CALLS, "--seed", 1, "--replay", replay
-    )
-    draw_pictures(replay, options.out)
+def main(
+    corpus: Corpus = None,
+    agent: Annotated[list[str] | None, typer.Option(help="One more entrant. Repeatable.")] = None,
+    parts: Parts = None,
+    out: Annotated[Path, typer.Option(file_okay=False)] = Path("potential-field-results"),
+    repeats: Repeats = None,
+    max_ticks: Annotated[int | None, typer.Option(min=1, help="Cut games short.")] = None,
+    workers: Workers = None,
+    trial: Trial = False,
+) -> None:
+    """Interrupt it at any time: the same command goes on."""
+    names = [str(part) for part in parts or ("paper", "others", "tenfold")]
+    if trial:
+        names, repeats, max_ticks, out = ["paper"], 1, TRIAL_TICKS, out / "trial"
+    games, boards = find_games(corpus), {}
+    own = [str(Path(each).resolve()) if Path(each).is_file() else each for each in agent or ()]
+    out.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        file = write_league(
+            out / f"{name}.toml",
+            PARTS[name].calls,
+            name=f"potential-field-{name}",
+            agents=[*PARTS[name].agents, *own],
+            games=games,
+            levels=[0] if trial else None,
+            repeats=repeats or PARTS[name].repeats,
+            seed="potential field",
+            max_ticks=max_ticks,
+        )
+        results = Results(plan_file(file), workers)
+        results.write_report(out / name)
+        boards[name] = results.leaderboard()
+    page = comparison_page(boards, published=corpus is not None)
+    (out / "comparison.md").write_text(page, encoding="utf-8")
+    draw_pictures(shown_match(games[0] if corpus else "arcade/orchard", max_ticks), out)
     print(page)
-    print(f"Tables for LaTeX, plots and pictures are in {options.out}/", file=sys.stderr)
+    say(f"Tables for LaTeX, plots and pictures are in {out}/")
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except fairtick_games.GameError as error:
-        sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    run(main)

@@ -1,11 +1,8 @@
 import csv
-import subprocess
-import sys
 
 import pytest
 from tests.games.maps import game_on, ground
-from tests.reference import REFERENCE, needs_reference
-from tests.support import CORRIDOR, ROOT, fairtick, fairtick_json, write_league
+from tests.support import CORRIDOR, fairtick, fairtick_json, write_league
 
 from fairtick.replay import Replay
 from fairtick_games.ptsp.map_file import write_map
@@ -107,25 +104,3 @@ def test_generated_maps_are_secret_unless_seeded_and_are_never_overwritten(tmp_p
     fairtick("games", "generate", tmp_path / "b", "--count", 1, "--seed", secret["seed"])
     assert (tmp_path / "a/map-1.map").read_bytes() == (tmp_path / "b/map-1.map").read_bytes()
     assert "exists" in fairtick("games", "generate", tmp_path / "a", code=2).stderr
-
-
-def experiment(name, out, *options):
-    script = ROOT / f"experiments/multi_objective/{name}.py"
-    command = [sys.executable, script, *options, "--games=1", "--workers=1", "--out", out]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def test_the_sweep_runs_at_a_small_size(tmp_path):
-    assert "| weighted-mcts | " in experiment("sweep", tmp_path, "--steps=1")
-    assert (tmp_path / "sweep-concave.png").exists()
-
-
-@needs_reference
-def test_table_one_on_one_map_is_near_the_published_one(tmp_path):
-    summary = experiment("table1", tmp_path, REFERENCE / "ptsp/maps", "--map=10").splitlines()[4:8]
-    for line in summary:
-        *_, completed, _, _, differences = line.strip("| ").split(" | ")
-        assert completed == "1/1"
-        assert all(float(each.strip("%")) < 20 for each in differences.split(" / "))

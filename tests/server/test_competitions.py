@@ -190,6 +190,16 @@ def test_grades_have_a_row_for_each_person_and_no_formula(cup):
     ]
 
 
+def test_a_closed_ladders_grades_wait_for_a_submission_that_came_in_time(cup):
+    cup.submit("ada", LOSER)
+    last = cup.upload("ada")
+    cup.close("ladder")
+    path = "competitions/cup/grades?phase=ladder"
+    assert f"not checked yet: {last}." in cup.ask("GET", path)["message"]
+    cup.catch_up()
+    assert cup.ask("GET", path)[0]["submission"] == last
+
+
 def test_what_has_been_played_cannot_be_edited(cup):
     cup.catch_up()
     cup.apply(ladder={"repeats": 2})

@@ -25,6 +25,10 @@ PEOPLE = [
         CLEAN.replace(",", ", ").replace("zoe@", " ZOE@").replace("Bo,", "Bo\u00a0\u200b,"),
         CLEAN.replace("é", "e\u0301"),
         CLEAN + CLEAN,
+        CLEAN.replace("Bo,8,", "Bo,8.0,No groups").replace("Team", "Team number"),
+        CLEAN.replace("Bo,8,", "Bo,8,-").replace('é",', 'é" ,'),
+        CLEAN.replace("Bo,8,", "Bo,8,N/A").replace("Ré, ", "Ré,\n"),
+        CLEAN.replace("Team\n", "Team\n    Points Possible,,,\n"),
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(text):
@@ -41,12 +45,21 @@ def test_names_in_two_columns_are_joined_and_unused_columns_are_named():
     [
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (b"Name,Team\nAda,red\n", "a column headed Email"),
-        (b"Email\n", "this has 0"),
+        (b"Email\n", "lists nobody"),
         (b"Email,Name\n,Ada\n", "Line 2 .* email is missing"),
         (b"Email\nada@example.org\nTotal: 1\n", "Line 3 .* not an email address"),
         (b"Email,Name\nada@example.org,King, Ada\n", "Line 2 .* more cells"),
         (b"Email,Team\na@b.org,red\nA@b.org,blue\n", "Line 3 .* on line 2 with other details"),
         (b"Student ID\n1.23457E+11\n", "rounded the id"),
+        (b'Email,Name\na@b.org,"Ada\nb@b.org,Bo\n', "Line 2 .* quote is not closed"),
+        (b'Email,Name\na@b.org,"Ada\nb@b.org,"Bo"\n', "Line 2 .* quote is not closed"),
+        (b"Email,Team\na@b.org,None\n", "Line 2 .* may mean no team"),
+        (b"Email,Team\na@b.org,#N/A\n", "Line 2 .* spreadsheet's error"),
+        (b"Email,Team,team\na@b.org,red,blue\n", "two columns headed 'Team'"),
+        (b"Student ID,Team\n71,1\nTotal,1\n", "Line 3 .* not look like a person"),
+        pytest.param(
+            b"ID\n" + b"".join(b"%d\n" % n for n in range(10_001)), "10,000 people", id="many"
+        ),
         (b"Username\nadmin\n", "kept for"),
     ],
 )
@@ -62,6 +75,22 @@ def test_importing_again_moves_people_and_keeps_their_tokens(tmp_path):
     assert [each["team"] for each in members] == ["red", "blue", "blue", "solo-4", "red"]
     assert [bool(each["token"]) for each in members] == [False] * 4 + [True]
     assert cup.ask("GET", "me", "bo")["teams"] == {"cup": "blue"}
+
+
+def test_the_ladder_ranks_a_team_only_while_someone_is_in_it(tmp_path):
+    cup = Cup(tmp_path)
+    cup.submit("ada")
+    cup.submit("cy")
+    for team, ranked in (("red", {"red #1"}), ("blue", {"red #1", "blue #2"})):
+        cup.ask("POST", "competitions/cup/roster", content=f"Email,Team\ncy@example.org,{team}")
+        assert set(cup.wins("ladder")) == ranked
+
+
+def test_someone_without_a_team_never_joins_one_that_has_their_solo_name(tmp_path):
+    cup = Cup(tmp_path)
+    roster = "Email,Team\nada@example.org,solo-5\ned@example.org,\n"
+    members = cup.ask("POST", "competitions/cup/roster", content=roster)["members"]
+    assert [each["team"] for each in members] == ["solo-5", "solo-6"]
 
 
 def test_no_exported_cell_starts_like_a_formula_under_either_delimiter():

@@ -6,10 +6,11 @@ from fairtick.competitions import Competition, Enrolment, Grade
 from fairtick.results import Estimate
 from fairtick_server.competitions import phases, store, views
 from fairtick_server.competitions.apply import apply
+from fairtick_server.competitions.enrolment import enrol
 from fairtick_server.competitions.file import plan_competition
+from fairtick_server.competitions.grades import grades_of
 from fairtick_server.competitions.roster import MAX_ROSTER_BYTES, read_roster
 from fairtick_server.competitions.store import StoredCompetition
-from fairtick_server.competitions.teams import enrol
 from fairtick_server.dependencies import ADMINS_ONLY, Asker, Database, Workers
 from fairtick_server.leagues.estimate import estimate
 from fairtick_server.leagues.routes import TOML_BODY, SentFile
@@ -74,7 +75,7 @@ def export_grades(
     format: Literal["json", "csv"] = "json",
 ) -> list[Grade] | Response:
     """Each person's result in a phase, by default the last."""
-    grades = views.grades_of(database, named, phase)
+    grades = grades_of(database, named, phase)
     if format == "json":
         return grades
     # Excel reads a file as UTF-8 only if it starts with a byte-order mark.

@@ -75,6 +75,9 @@ def settle(database: Engine) -> None:
     with database.connect() as connection:
         rows = connection.execute(query).all()
     for row in rows:
+        is_stuck = row.status == "checking" and row.tries >= MAX_ATTEMPTS
+        if not (row.ending or is_stuck):
+            continue  # this runs at every poll, and a transaction would hold up other writers
         this = submissions.c.id == row.id
         with database.begin() as connection:
             if row.ending == "finished":
@@ -84,7 +87,7 @@ def settle(database: Engine) -> None:
             elif row.ending:
                 reason = f"In its check match, the agent {row.cause}."
                 _change(connection, this, status="rejected", reason=reason)
-            elif row.status == "checking" and row.tries >= MAX_ATTEMPTS:
+            else:
                 _delay(connection, this)
 
 
@@ -95,28 +98,6 @@ def reject(database: Engine, submission: Submission, reason: str) -> None:
             connection, submissions.c.id == submission.id, status="rejected", reason=reason
         ):
             raise ConflictError(f"Submission {submission.id} has been checked already.")
-
-
-def enter(database: Engine, submission: Submission) -> None:
-    """Make a submission its team's entry."""
-    if submission.status != "ready":
-        raise ConflictError(f"Submission {submission.id} is {submission.status}, not ready.")
-    with database.begin() as connection:
-        competition = lock(connection, find_competition(connection, submission.competition).id)
-        if _entries_are_frozen(competition):
-            raise ConflictError(f"The entries of {competition.name} are frozen.")
-        choose = update(submissions).where(submissions.c.id == submission.id)
-        choose = choose.values(chosen_at=competition.now).returning(submissions.c.team_id)
-        team_id = connection.execute(choose).scalar_one()
-        if competition.open_phase:
-            phases.rank_entry(connection, competition, competition.open_phase, team_id)
-
-
-def _entries_are_frozen(competition: StoredCompetition) -> bool:
-    closed = [phase for phase in competition.phases if phase.state == "closed"]
-    return closed == competition.phases or any(
-        phase.kind == "final" and phase.run_id is None for phase in closed
-    )
 
 
 def _agent_of(submission: Submission, limits: Limits) -> AgentSpec:

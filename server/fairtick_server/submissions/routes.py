@@ -12,7 +12,7 @@ from fairtick_server.competitions.routes import NamedCompetition
 from fairtick_server.dependencies import ADMINS_ONLY, Database, SignedIn, message
 from fairtick_server.errors import BusyError, UnavailableError
 from fairtick_server.matches.rematches import Reason
-from fairtick_server.submissions import arrival, checks, files, queries
+from fairtick_server.submissions import arrival, checks, entering, files, queries
 from fairtick_server.submissions.limits import check_size
 from fairtick_server.web import body_chunks, documented_body, documented_file
 
@@ -106,7 +106,7 @@ def get_submission(own: OwnSubmission) -> SubmissionReport:
 @router.post("/submissions/{submission}/enter")
 def enter_submission(own: OwnSubmission, database: Database, asker: SignedIn) -> Submission:
     """Make it your team's entry."""
-    checks.enter(database, own)
+    entering.enter(database, own)
     return queries.report_of(database, own.id, asker)
 
 

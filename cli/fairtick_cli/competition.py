@@ -8,7 +8,7 @@ import typer
 from fairtick_cli.leaderboard import show_leaderboard
 from fairtick_cli.options import AsJson, CompetitionName, Server
 from fairtick_cli.output import local_time, say, show, show_estimate, show_json, show_rows
-from fairtick_cli.remote import choose_competition, connect, open_private
+from fairtick_cli.remote import choose_competition, connect, open_private, signed_in_server
 
 if TYPE_CHECKING:
     from fairtick.competitions import Competition, Phase
@@ -24,10 +24,15 @@ def apply(
     server: Server = None,
     as_json: AsJson = False,
 ) -> None:
-    """Create a competition or bring it up to date, in this machine's data or on --server."""
-    if server:
+    """Create a competition or bring it up to date, on your server or in this machine's data."""
+    from fairtick_server.address import running_server
+
+    # Here, the file may name games and agents by their paths.
+    if server or (signed_in_server() and not running_server()):
         with connect(server) as client:
+            say(f"Applying it to {client.url}.")
             return show_competition(client.apply(file.read_bytes()), as_json)
+    say("Applying it to this machine's data.")
     return show_competition(apply_here(file), as_json)
 
 
@@ -105,7 +110,10 @@ def estimate(
 ) -> None:
     """Say how long a phase takes to play, with the entries as they stand."""
     with connect(server) as client:
-        show_estimate(client.estimate_phase(choose_competition(client, name), phase), as_json)
+        found = client.estimate_phase(choose_competition(client, name), phase)
+    if not found.matches:
+        say("No team has an entry yet. Ask again when some have.")
+    show_estimate(found, as_json)
 
 
 @app.command()
@@ -135,13 +143,20 @@ def grades(
     as_json: AsJson = False,
 ) -> None:
     """Export each person's result, safe to open in a spreadsheet."""
+    from fairtick.errors import FairtickError
+
     with connect(server) as client:
         name = choose_competition(client, name)
         if as_json:
             return show_json(client.grades(name, phase))
         content = client.grades_csv(name, phase)
-    with out.open("xb") as file:  # an earlier export may have marks added to it
-        file.write(content)
+    try:
+        with out.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        raise FairtickError(
+            f"{out} is there already, and may have marks added to it. Name another with --out."
+        ) from None
     return show(out)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from fairtick.api import Client
 
 TOKEN_VARIABLE = "FAIRTICK_TOKEN"
+_PAGE = re.compile(r"(?<=[^/])/(competitions|leagues|sign-in|api/v1)(/.*)?$")
 
 
 def login(
@@ -23,7 +25,7 @@ def login(
     """Check a token, and remember it with its server. It is asked for, or read from a pipe."""
     from fairtick.api import Client
 
-    server = server.rstrip("/")
+    server = _address(server)
     token = os.environ.get(TOKEN_VARIABLE) or (
         typer.prompt("Token", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
     )
@@ -53,16 +55,19 @@ def connect(server: str | None) -> "Client":
     from fairtick.errors import ServerError
     from fairtick_server.address import running_server
 
-    stored = json.loads(_read("login.json") or "{}")
-    tokens = {stored["server"]: stored["token"]} if stored else {}
+    tokens = _saved_login()
     if local := running_server():
         tokens.setdefault(local, _read("admin.token"))
-    url = (server or next(iter(tokens), "")).rstrip("/")
+    url = _address(server) if server else next(iter(tokens), "")
     if not url:
         raise ServerError(
             "There is no server to ask. Run `fairtick login URL`, or `fairtick serve` to host one."
         )
-    return Client(url, os.environ.get(TOKEN_VARIABLE) or tokens.get(url))
+    return Client(url, os.environ.get(TOKEN_VARIABLE, "").strip() or tokens.get(url))
+
+
+def signed_in_server() -> str | None:
+    return next(iter(_saved_login()), None)
 
 
 def choose_competition(client: "Client", name: str | None) -> str:
@@ -88,6 +93,26 @@ def open_private(path: Path, mode: str) -> IO[str]:
     )
 
 
+def _address(text: str) -> str:
+    """The server's own, also where people paste that of one of its pages."""
+    return _PAGE.sub("", text.strip()).rstrip("/")
+
+
+def _saved_login() -> dict[str, str]:
+    """The token by its server, if there is one."""
+    from fairtick.errors import FairtickError
+
+    try:
+        if text := _read("login.json"):
+            saved = json.loads(text)
+            return {_address(saved["server"]): saved["token"].strip()}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise FairtickError(
+            f"{_home() / 'login.json'} is damaged. Run `fairtick login URL` again."
+        ) from None
+    return {}
+
+
 def _home() -> Path:
     from fairtick_games import home
 
@@ -96,4 +121,4 @@ def _home() -> Path:
 
 def _read(name: str) -> str:
     path = _home() / name
-    return path.read_text(encoding="utf-8").strip() if path.exists() else ""
+    return path.read_text(encoding="utf-8-sig").strip() if path.exists() else ""

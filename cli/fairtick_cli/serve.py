@@ -22,7 +22,19 @@ def serve(
     """Serve the site and the API, host the competitions and play the queued leagues."""
     if file:
         show_competition(apply_here(file), as_json=False)
+        _warn_if_uploads_cannot_run()
     serve_page("/competitions" if file else "/", host, port, workers, cluster)
+
+
+def _warn_if_uploads_cannot_run() -> None:
+    """Or the organiser would hear of it from the first contestant."""
+    from fairtick.errors import FairtickError
+    from fairtick_server.containers.agent_image import check_can_run
+
+    try:
+        check_can_run(python=True)
+    except FairtickError as error:
+        say(f"Warning: uploads will be refused. {error}")
 
 
 def serve_page(

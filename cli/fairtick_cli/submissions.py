@@ -17,6 +17,11 @@ app = typer.Typer(help="See your submissions, and choose your entry.", no_args_i
 
 Number = Annotated[int, typer.Argument(help="The submission's number.")]
 
+_MOSTLY_LATE = (
+    "Warning: most moves were late, and a late move is not played. Overtime adds up, and can "
+    "disqualify an agent in a longer match."
+)
+
 
 @app.command("list")
 def list_submissions(
@@ -70,6 +75,10 @@ def matches(number: Number, server: Server = None, as_json: AsJson = False) -> N
             for match in client.matches(phase.league, agent=submission.entrant)
         ]
     show_matches(found, as_json)
+    if found and not as_json:
+        last = found[-1].id
+        show(f"\nA match's replay: {client.url}/matches/{last}")
+        show(f"Your move times and log in it: fairtick submissions log {last}")
 
 
 @app.command()
@@ -115,5 +124,7 @@ def _show_trace(text: str, times: "MoveTimes") -> None:
         moves = (f"{spent:.1f}{'!' * (tick in late)}" for tick, spent in enumerate(times.charged))
         show(f"Milliseconds for each move, the first with set-up ({len(late)} late, marked !):")
         show(fill(" ".join(moves), 100))
+        if len(late) > len(times.charged) / 2:
+            show(_MOSTLY_LATE)
     if text.strip():
         show(f"Log:\n{text.rstrip()}")

@@ -24,7 +24,10 @@ def submit(
             help="A Python file or folder, a folder with a Dockerfile, image:NAME or a saved image."
         ),
     ],
-    build: Annotated[bool, typer.Option(help="Build a folder's Dockerfile, if it has one.")] = True,
+    build: Annotated[
+        bool | None,
+        typer.Option(help="Build a folder's Dockerfile; by default, unless it adds nothing."),
+    ] = None,
     build_arg: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="An argument for that build.")
     ] = None,
@@ -39,15 +42,13 @@ def submit(
     from fairtick_cli.packing import kind_of, pack
     from fairtick_server.submissions.limits import check_size
 
-    kind = kind_of(target, build=build)
+    kind = kind_of(target, build=True if build is None and build_arg else build)
     with connect(server) as client, TemporaryDirectory() as scratch:
         name = choose_competition(client, name)
         allowance = client.allowance(name, kind)  # refuse before the work of building
         upload = pack(target, kind, Path(scratch), build_arg or [])
         check_size(upload.stat().st_size, allowance.limits)
-        left = (
-            "" if allowance.left is None else f" Left of its quota before this: {allowance.left}."
-        )
+        left = f" Quota left if it passes: {allowance.left - 1}." if allowance.left else ""
         say(f"Submitting to {allowance.phase} of {name}, for team {allowance.team}.{left}")
         report = client.submission(client.submit(name, kind, _chunks(upload)).id)
         if wait:

@@ -42,7 +42,7 @@ class Client:
     """Use it in a `with` block. Where `run` is None, it means the league's latest run."""
 
     def __init__(self, url: str = "http://127.0.0.1:8000", token: str | None = None) -> None:
-        self._url = url.rstrip("/")
+        self.url = url.rstrip("/")
         if token and not (token.isascii() and token.isprintable()):
             raise ServerError("That is not a token: one is a single line of letters and digits.")
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -195,15 +195,15 @@ class Client:
     def _request(
         self, method: str, *path: str | int, query: dict[str, Any] | None = None, **options: Any
     ) -> bytes:
-        url = "/".join([self._url, "api/v1", *(quote(str(part), safe="") for part in path)])
+        url = "/".join([self.url, "api/v1", *(quote(str(part), safe="") for part in path)])
         params = {name: value for name, value in (query or {}).items() if value is not None}
         try:
             return body_of(self._http.request(method, url, params=params, **options))
         except (httpx.TransportError, httpx.InvalidURL) as error:
-            raise ServerError(f"Cannot reach {self._url}: {error}") from error
+            raise ServerError(f"Cannot reach {self.url}: {error}") from error
 
     def _parse(self, shape: type[Parsed], body: bytes) -> Parsed:
         try:
             return TypeAdapter(shape).validate_json(body)
         except ValidationError as error:
-            raise ServerError(f"{self._url} does not answer like a Fairtick server.") from error
+            raise ServerError(f"{self.url} does not answer like a Fairtick server.") from error

@@ -15,6 +15,12 @@ def main(folder: Path) -> None:
         play(class_in_source(decode_source(path.read_bytes()), path)())
     except FairtickError as error:
         sys.exit(str(error))
+    except ModuleNotFoundError as error:
+        error.add_note(
+            "The agent image has fairtick, fairtick_games, NumPy and Numba. For modules of your "
+            "own, submit their folder. For another library, install it in a Dockerfile."
+        )
+        raise
 
 
 if __name__ == "__main__":

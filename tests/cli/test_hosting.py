@@ -87,6 +87,7 @@ def test_a_competition_from_the_roster_to_the_grades(home, tmp_path):
         refused = fairtick("submit", broken, code=1, **as_("Ada")).stdout
         assert "exited with code 1" in refused
         assert "No module named 'no_such_module'" in refused
+        assert "install it in a Dockerfile" in refused
 
         fairtick("league", "watch", "cup-ladder", "--server", server.url)
         ladder = fairtick_json("competition", "standings", **as_("Cy"))["standings"]
@@ -147,6 +148,31 @@ def test_a_folder_is_packed_without_secrets_and_never_with_a_link(tmp_path):
     (folder / "data/way").symlink_to(tmp_path)
     with pytest.raises(AgentError, match="way is a link"):
         pack(str(folder), "folder", tmp_path)
+
+
+def test_a_new_python_agent_is_built_only_once_its_dockerfile_adds_something(tmp_path):
+    fairtick("new", tmp_path / "mine")
+    folder, dockerfile = str(tmp_path / "mine"), tmp_path / "mine/Dockerfile"
+    dockerfile.write_text("\ufeff# Mine\n" + dockerfile.read_text(), "utf-8", newline="\r\n")
+    assert [kind_of(folder, build=each) for each in (None, True)] == ["folder", "image"]
+    for changed in (dockerfile, tmp_path / "mine/.dockerignore"):
+        before = changed.read_bytes()
+        changed.write_bytes(before + b"more\n")
+        assert kind_of(folder, build=None) == "image"
+        changed.write_bytes(before)
+
+
+def test_signed_in_an_organiser_edits_the_servers_competition(home, tmp_path):
+    file = tmp_path / "cup.toml"
+    file.write_text('name = "cup"\n[[phases]]\nname = "a"\nkind = "final"\ngames = ["arcade/floe"]')
+    with serving(tmp_path) as server, Client(server.url) as public:
+        fairtick("login", f"{server.url}/competitions/cup", input=f"{server.token}\r\n")
+        login = home / "login.json"
+        login.write_text(login.read_text(), "utf-8-sig")
+        fairtick("competition", "apply", file)
+        assert [each.name for each in public.competitions()] == ["cup"]
+    login.write_text('{"server": 7}')
+    assert "login.json is damaged" in fairtick("competition", "show", code=1).stderr
 
 
 def test_a_stored_token_goes_only_to_its_own_server(home, tmp_path):

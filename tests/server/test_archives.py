@@ -76,7 +76,7 @@ def test_an_archive_cannot_take_over_another_images_tag(engine, tmp_path, pack):
 BAD_ARCHIVES = {
     "empty": (lambda e: b"", "is not a tar file"),
     "text": (lambda e: b"print('hello')\n" * 100, "is not a tar file"),
-    "source": (lambda e: tar_of({"agent.py": b"pass"}), "not a container image.*no manifest"),
+    "source": (lambda e: tar_of({"agent.py": b"pass"}), "not a container image.*no manifest.*zip"),
     "cut": (lambda e: saved(e)[:3000], "is truncated"),
     "cut between files": (lambda e: saved(e)[: 512 + 10_240], "is truncated"),
     "cut gzip": (lambda e: gzip.compress(saved(e))[:-200], "is truncated"),
@@ -95,11 +95,10 @@ BAD_ARCHIVES = {
     "false digest": (lambda e: saved(e, digest="0" * 64), "checksum is wrong"),
     "way out": (lambda e: saved(e, layer=tar_of({"../x": b"x"})), r"path with `\.\.`"),
     "header": (lambda e: tar_of({"x": b""}, comment="x" * 2_000_000), "damaged|not a tar"),
-    "too large": (lambda e: bytes(3_000_001), "may have 3,000,000 bytes"),
-    "bomb": (lambda e: gzip.compress(tar_of({"x": bytes(10**7)})), "unpack to 5,000,000"),
+    "bomb": (lambda e: gzip.compress(tar_of({"x": bytes(10**7)})), "unpack to 5 MB"),
     "layer bomb": (
         lambda e: saved(e, layer=tar_of({"x": bytes(10**7)}), pack=gzip.compress),
-        "unpack to 5,000,000",
+        "unpack to 5 MB",
     ),
 }
 
@@ -108,7 +107,7 @@ BAD_ARCHIVES = {
 def test_a_bad_archive_gets_a_clear_answer(engine, tmp_path, name):
     make, answer = BAD_ARCHIVES[name]
     with pytest.raises(BadImageError, match=answer):
-        load(engine, tmp_path, make(engine), max_bytes=3_000_000, max_unpacked_bytes=5_000_000)
+        load(engine, tmp_path, make(engine), max_unpacked_bytes=5_000_000)
 
 
 def test_a_real_image_is_saved_and_loaded_again_in_little_memory(engine, tmp_path):
@@ -116,7 +115,8 @@ def test_a_real_image_is_saved_and_loaded_again_in_little_memory(engine, tmp_pat
     path = tmp_path / "image.tar"
     tracemalloc.start()
     try:
-        save_image(engine, image_id, path)
+        with path.open("wb") as file:
+            save_image(engine, image_id, file)
         engine.api.remove_image(image_id)
         assert load_archive(engine, path) == image_id
         _, peak = tracemalloc.get_traced_memory()

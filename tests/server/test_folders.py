@@ -1,4 +1,6 @@
+import gzip
 import io
+import lzma
 import stat
 import tarfile
 import zipfile
@@ -8,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairtick.competitions import Limits
-from fairtick_server.submissions.folders import MAX_FILES, BadFolderError, unpack
+from fairtick_server.submissions.folders import BadFolderError, unpack
+from fairtick_server.submissions.limits import MAX_FILES
 
 AGENT = ("agent.py", b"pass")
 LINK = object()
@@ -37,6 +40,11 @@ def as_zip(*entries):
     return packed.getvalue()
 
 
+def as_xz(*entries, dict_size=1 << 20):
+    filters = [{"id": lzma.FILTER_LZMA2, "preset": 0, "dict_size": dict_size}]
+    return lzma.compress(gzip.decompress(as_tar(*entries)), filters=filters)
+
+
 def unpacked(folder, content):
     upload = folder / "store" / "upload"
     upload.parent.mkdir()
@@ -45,7 +53,7 @@ def unpacked(folder, content):
     return {str(path.relative_to(root)) for path in root.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("pack", [as_tar, as_zip])
+@pytest.mark.parametrize("pack", [as_tar, as_xz, as_zip])
 @pytest.mark.parametrize("prefix", ["", "./", "mine/"])
 def test_a_folder_is_unpacked_with_or_without_its_own_name(tmp_path, pack, prefix):
     entries = [(prefix + name, b"1") for name in ("search.py", "data/table", "._search.py")]
@@ -81,6 +89,8 @@ def test_a_bad_folder_gets_a_clear_answer_and_leaves_nothing(tmp_path, pack, ent
         (lambda: as_tar(AGENT, ("pipe", LINK), kind=tarfile.FIFOTYPE), "special file"),
         (lambda: as_zip(AGENT, ("..\\outside", b"x")), "leads out"),
         (lambda: as_zip(*((f"{n}", b"") for n in range(MAX_FILES + 1))), "10,000 files"),
+        (lambda: as_xz(AGENT)[:-20], "truncated or damaged"),
+        (lambda: as_xz(AGENT, dict_size=80_000_000), "Memory usage limit"),
         (lambda: as_zip(AGENT)[:-10], "truncated or damaged"),
         (lambda: as_tar(AGENT)[:-10], "Send a folder as a zip or a tar file"),
         (lambda: b"print('a Python file')", "not a tar file. Send a folder as"),

@@ -44,9 +44,8 @@ def install(transfer: str, name: str) -> None:
         ready = Path(scratch, "ready")
         if kind == "image":
             # Each layer is checked against its hash. Engines may differ in the ID that they give.
-            size = received.stat().st_size
             with connect() as engine:
-                ready.write_text(load_archive(engine, received, max_bytes=size))
+                ready.write_text(load_archive(engine, received))
             found = digest
         elif kind == "files":
             with zipfile.ZipFile(received) as archive:

@@ -139,8 +139,8 @@ def _paths_of(agent: AgentSpec) -> list[str]:
 
 
 def _write_image(image_id: str, target: Path) -> None:
-    with connect() as engine:
-        save_image(engine, image_id, target)
+    with connect() as engine, target.open("wb") as archive:
+        save_image(engine, image_id, archive)
 
 
 def _write_files(files: Files, target: Path) -> None:

@@ -19,7 +19,7 @@ from packaging.utils import canonicalize_name
 import fairtick
 import fairtick_games
 from fairtick_server.containers.building import build_folder
-from fairtick_server.containers.engine import Engine, EngineError
+from fairtick_server.containers.engine import Engine, EngineError, connect
 from fairtick_server.containers.images import inspect_image
 
 AGENT_IMAGE = "fairtick-agent"
@@ -35,19 +35,24 @@ def agent_image_id(engine: Engine) -> str:
     raise EngineError("The agent image is missing. Run `fairtick image build`.")
 
 
+def check_can_run(*, python: bool) -> None:
+    """Raises what keeps uploaded images, or with `python` also Python agents, from running here."""
+    with connect() as engine:
+        if python:
+            agent_image_id(engine)
+
+
 def is_current(engine: Engine) -> bool:
     """Whether the agent image was built from what is installed now."""
     return _label(engine).endswith(_content_digest())
 
 
 def build_agent_image(
-    engine: Engine, base: str = DEFAULT_BASE, progress: Callable[[str], object] = lambda line: None
+    engine: Engine, base: str = DEFAULT_BASE, progress: Callable[[str], object] | None = None
 ) -> str:
     """Build it unless it is current and stands on this base, and return its ID."""
-    # By ID, since a name moves on to each newer base that is pulled.
-    base_image = inspect_image(engine, base)
-    label = f"{base_image['Id'] if base_image else base} {_content_digest()}"
-    if _label(engine) == label:
+    label = f"{base} {_content_digest()}"
+    if _label(engine) == label and _stands_on(engine, base):
         return agent_image_id(engine)
     with TemporaryDirectory() as name:
         context = Path(name)
@@ -63,6 +68,15 @@ def build_agent_image(
         return build_folder(
             engine, context, tag=AGENT_IMAGE, arguments=arguments, progress=progress
         )
+
+
+def _stands_on(engine: Engine, base: str) -> bool:
+    """By their layers: a name moves on to each newer base, and an ID is known only once pulled."""
+    own, below = (inspect_image(engine, name) for name in (AGENT_IMAGE, base))
+    if not (own and below):
+        return False
+    layers = below["RootFS"]["Layers"]
+    return bool(own["RootFS"]["Layers"][: len(layers)] == layers)
 
 
 def _label(engine: Engine) -> str:

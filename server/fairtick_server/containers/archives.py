@@ -17,17 +17,18 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, RootModel, ValidationError
 
+from fairtick.competitions import MEGABYTE
 from fairtick_server.containers.engine import Engine, EngineError, engine_faults
 from fairtick_server.containers.images import BadImageError, check_image, find_image
-from fairtick_server.containers.tars import CHUNK_BYTES, Allowance, open_tar
+from fairtick_server.containers.tars import CHUNK_BYTES, Ration, open_tar
 
-MAX_ARCHIVE_BYTES = 2_000_000_000
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_FILES = 500_000
 MAX_LAYERS = 120  # overlayfs stacks little more
 _MAX_ENTRIES = 2000
 _MAX_JSON_BYTES = 1_000_000
-_NO_IMAGE = "The archive is not a container image: {}. Make it with `docker save`."
+_ADVICE = "Save an image with `docker save`, or send a Python folder as a .zip."
+_NO_IMAGE = "The archive is not a container image: {}. " + _ADVICE
 
 Document = TypeVar("Document", bound=BaseModel)
 
@@ -52,21 +53,13 @@ class _Configuration(BaseModel):
     rootfs: _RootFileSystem
 
 
-def load_archive(
-    engine: Engine,
-    path: Path,
-    *,
-    max_bytes: int = MAX_ARCHIVE_BYTES,
-    max_unpacked_bytes: int = MAX_UNPACKED_BYTES,
-) -> str:
+def load_archive(engine: Engine, path: Path, max_unpacked_bytes: int = MAX_UNPACKED_BYTES) -> str:
     """Load what `docker save` or `podman save` wrote, compressed or not. Returns the image's ID.
 
     Raises `BadImageError` for a fault of the archive's, and `EngineError` for one of ours.
     """
     # Beside the archive, because the temporary folder may be in memory.
     with engine_faults("load the image"), TemporaryDirectory(dir=path.parent) as folder:
-        if path.stat().st_size > max_bytes:
-            raise BadImageError(f"An image's archive may have {max_bytes:,} bytes at most.")
         entries = _take_apart(path, Path(folder), _space(max_unpacked_bytes))
         saved = _only_image(entries)
         configuration = _read(entries, saved.config, _Configuration)
@@ -77,16 +70,16 @@ def load_archive(
         return find_image(engine, _load(engine, _entry(entries, saved.config), layers))
 
 
-def _space(limit: int) -> Allowance:
-    return Allowance(limit, f"An image may unpack to {limit:,} bytes at most.")
+def _space(limit: int) -> Ration:
+    return Ration(limit, f"An image may unpack to {limit // MEGABYTE:,} MB at most.")
 
 
-def _take_apart(path: Path, folder: Path, space: Allowance) -> dict[str, Path]:
+def _take_apart(path: Path, folder: Path, space: Ration) -> dict[str, Path]:
     """Copy out the files, by their names in the archive. No such name is ever used as a path."""
     entries: dict[str, Path] = {}
     links: dict[str, str] = {}
-    count = Allowance(_MAX_ENTRIES, _NO_IMAGE.format(f"it has over {_MAX_ENTRIES:,} entries"))
-    with open_tar(path, space, "The archive") as archive:
+    count = Ration(_MAX_ENTRIES, _NO_IMAGE.format(f"it has over {_MAX_ENTRIES:,} entries"))
+    with open_tar(path, space, "The archive", _ADVICE) as archive:
         for index, (member, content) in enumerate(archive.members(count)):
             name = posixpath.normpath(member.name[:1000])
             if content:
@@ -124,14 +117,14 @@ def _only_image(entries: dict[str, Path]) -> _Saved:
     return images[0]
 
 
-def _check_layers(layers: list[Path], digests: list[str], space: Allowance) -> None:
+def _check_layers(layers: list[Path], digests: list[str], space: Ration) -> None:
     if not 1 <= len(layers) <= MAX_LAYERS:
         raise BadImageError(f"An image needs 1 to {MAX_LAYERS} layers; this has {len(layers)}.")
     if len(layers) != len(digests):
         raise BadImageError(_NO_IMAGE.format("its layers are not those that it lists"))
-    files = Allowance(MAX_FILES, f"An image may hold {MAX_FILES:,} files at most.")
+    files = Ration(MAX_FILES, f"An image may hold {MAX_FILES:,} files at most.")
     for number, (path, digest) in enumerate(zip(layers, digests, strict=True), start=1):
-        with open_tar(path, space, f"Layer {number} of the image") as layer:
+        with open_tar(path, space, f"Layer {number} of the image", _ADVICE) as layer:
             for member, _ in layer.members(files):
                 names = [member.name, member.linkname] if member.islnk() else [member.name]
                 if any(".." in PurePosixPath(name).parts for name in names):

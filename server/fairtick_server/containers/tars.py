@@ -2,29 +2,56 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
-from io import BufferedIOBase, BufferedReader
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from fairtick_server.containers.images import BadImageError
 
 CHUNK_BYTES = 1 << 18
 _MAX_HEADER_BYTES = 1 << 20
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
-_UNPACKERS: dict[bytes, Callable[[BufferedReader], BufferedIOBase]] = {
+_MAX_XZ_MEMORY = 70_000_000  # enough for `xz -9`
+
+
+class _XzReader(io.RawIOBase):
+    """`lzma.LZMAFile` takes whatever memory a file asks for, up to 4 GB."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._unpacker = lzma.LZMADecompressor(memlimit=_MAX_XZ_MEMORY)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = b""
+        while not (data or self._unpacker.eof):
+            packed = b""
+            if self._unpacker.needs_input and not (packed := self._file.read(CHUNK_BYTES)):
+                raise EOFError
+            try:
+                data = self._unpacker.decompress(packed, len(buffer))
+            except lzma.LZMAError as error:
+                raise BadImageError(f"The xz file cannot be read: {error}. Use gzip.") from None
+        buffer[: len(data)] = data
+        return len(data)
+
+
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
     b"BZh": bz2.BZ2File,
-    b"\xfd7zXZ": lzma.LZMAFile,
+    b"\xfd7zXZ": lambda file: io.BufferedReader(_XzReader(file)),
 }
 
 
-class Allowance:
+class Ration:
     """So much of something, and what to say when it is used up."""
 
     def __init__(self, amount: int, refusal: str) -> None:
@@ -40,13 +67,13 @@ class Allowance:
 class TarStream:
     """The unpacked bytes of a tar file. They are counted and hashed, and cannot be read twice."""
 
-    def __init__(self, source: BufferedIOBase, space: Allowance) -> None:
+    def __init__(self, source: io.BufferedIOBase, space: Ration) -> None:
         self._source = source
         self._space = space
         self._position = 0
         self.digest = sha256()
 
-    def members(self, files: Allowance) -> Iterator[tuple[tarfile.TarInfo, IO[bytes] | None]]:
+    def members(self, files: Ration) -> Iterator[tuple[tarfile.TarInfo, IO[bytes] | None]]:
         """Each entry, with its content if it is a plain file; then the rest is read too."""
         with tarfile.TarFile(fileobj=cast(IO[bytes], self)) as archive:
             while member := archive.next():
@@ -87,7 +114,7 @@ class TarStream:
 
 
 @contextmanager
-def open_tar(path: Path, space: Allowance, subject: str) -> Iterator[TarStream]:
+def open_tar(path: Path, space: Ration, subject: str, advice: str) -> Iterator[TarStream]:
     """Open a plain or compressed tar file. Damage that is found in the block is `subject`'s."""
     with path.open("rb") as file:
         start = file.peek(8)
@@ -97,7 +124,7 @@ def open_tar(path: Path, space: Allowance, subject: str) -> Iterator[TarStream]:
         stream = TarStream(unpack(file) if unpack else file, space)
         try:
             yield stream
-        except (tarfile.TarError, EOFError, ValueError, RecursionError, zlib.error, lzma.LZMAError):
+        except (tarfile.TarError, EOFError, ValueError, RecursionError, zlib.error):
             is_tar = stream.tell() > tarfile.BLOCKSIZE
             fault = "is truncated or damaged" if is_tar else "is not a tar file"
-            raise BadImageError(f"{subject} {fault}. Make it with `docker save`.") from None
+            raise BadImageError(f"{subject} {fault}. {advice}") from None

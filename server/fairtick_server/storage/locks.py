@@ -7,7 +7,6 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import Connection, Engine
 
-from fairtick_games import home
 from fairtick_server.storage.errors import StorageError
 from fairtick_server.storage.postgres import LOCK_KEY
 
@@ -55,13 +54,6 @@ def holding_job(database: Engine, job: str) -> Iterator[JobLock]:
                     _advisory(connection, "pg_advisory_unlock", job)
                 except StorageError:
                     connection.invalidate()  # closing it frees the lock too
-
-
-@contextmanager
-def holding_lock(job: str) -> Iterator[bool]:
-    """Take this machine's data folder's lock for a job, if it is free."""
-    with _holding(FileLock(home() / f"{job}.lock")) as is_taken:
-        yield is_taken
 
 
 def lock_file(database: Engine, job: str) -> BaseFileLock:

@@ -9,8 +9,7 @@ from fairtick.errors import FairtickError
 from fairtick_server.accounts.tokens import Caller
 from fairtick_server.competitions.store import StoredCompetition, lock
 from fairtick_server.competitions.teams import team_of
-from fairtick_server.containers.agent_image import agent_image_id
-from fairtick_server.containers.engine import connect
+from fairtick_server.containers.agent_image import check_can_run
 from fairtick_server.errors import BusyError, ConflictError, QuotaError, UnavailableError
 from fairtick_server.storage.tables import submissions
 from fairtick_server.submissions.files import Upload
@@ -23,9 +22,7 @@ def admit(
     with database.connect() as connection:
         allowance = _allowance(connection, competition, caller)
     try:
-        with connect() as engine:
-            if kind != "image":
-                agent_image_id(engine)
+        check_can_run(python=kind != "image")
     except FairtickError as error:
         raise UnavailableError(
             f"The server cannot run submissions now; no quota was used. For the organiser: {error}"

@@ -14,13 +14,13 @@ from fairtick.competitions import MEGABYTE, Limits
 from fairtick.errors import AgentError, FairtickError
 from fairtick.loading import agent_file_in
 from fairtick_server.containers.images import BadImageError
-from fairtick_server.containers.tars import CHUNK_BYTES, Allowance, open_tar
+from fairtick_server.containers.tars import CHUNK_BYTES, Ration, open_tar
+from fairtick_server.submissions.limits import MAX_FILES, TOO_MANY_FILES
 
-MAX_FILES = 10_000
 MAX_DEPTH = 20
+_MAX_ENTRIES = 2 * MAX_FILES  # an archive lists folders too
 _MAX_PATH_BYTES = 255
 _MAX_ZIP_INDEX_BYTES = 4_000_000
-_TOO_MANY = f"A folder may hold {MAX_FILES:,} files at most."
 _ADVICE = "Send a folder as a zip or a tar file."
 
 # Each name, with its content; None for a folder.
@@ -35,7 +35,8 @@ def unpack(upload: Path, kind: Literal["file", "folder"], limits: Limits) -> Pat
     """Returns the agent's folder, which is beside the upload. Any `OSError` is our fault."""
     target = upload.with_suffix(f".{kind}")
     refusal = f"A folder may unpack to {limits.unpacked_mb:,} MB at most."
-    space, stream = (Allowance(limits.unpacked_mb * MEGABYTE, refusal) for _ in range(2))
+    space, stream = (Ration(limits.unpacked_mb * MEGABYTE, refusal) for _ in range(2))
+    files = Ration(MAX_FILES, TOO_MANY_FILES)
     with TemporaryDirectory(dir=upload.parent, prefix="tmp") as scratch:
         root = Path(scratch) / "agent"
         root.mkdir()
@@ -44,13 +45,12 @@ def unpack(upload: Path, kind: Literal["file", "folder"], limits: Limits) -> Pat
                 for name, content in entries:
                     path = root / _checked(name)
                     if content and not _is_litter(path):
+                        files.spend(1)
                         _write(path, content, space)
             root = _without_wrapping(root)
             agent_file_in(root)
         except BadImageError as error:
-            raise BadFolderError(
-                str(error).replace("Make it with `docker save`.", _ADVICE)
-            ) from None
+            raise BadFolderError(str(error)) from None
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
             raise BadFolderError(f"The zip file is truncated or damaged. {_ADVICE}") from None
         except AgentError as error:
@@ -60,7 +60,7 @@ def unpack(upload: Path, kind: Literal["file", "folder"], limits: Limits) -> Pat
     return target
 
 
-def _entries(upload: Path, kind: str, space: Allowance) -> Entries:
+def _entries(upload: Path, kind: str, space: Ration) -> Entries:
     with _ZipReader(io.FileIO(upload)) as file:
         if kind == "file":
             yield "agent.py", file
@@ -70,9 +70,9 @@ def _entries(upload: Path, kind: str, space: Allowance) -> Entries:
             yield from _tar_entries(upload, space)
 
 
-def _tar_entries(upload: Path, space: Allowance) -> Entries:
-    with open_tar(upload, space, "The upload") as archive:
-        for member, content in archive.members(Allowance(MAX_FILES, _TOO_MANY)):
+def _tar_entries(upload: Path, space: Ration) -> Entries:
+    with open_tar(upload, space, "The upload", _ADVICE) as archive:
+        for member, content in archive.members(Ration(_MAX_ENTRIES, TOO_MANY_FILES)):
             if not (member.isreg() or member.isdir()):
                 raise _not_plain(member.name)
             yield member.name, content
@@ -83,14 +83,14 @@ class _ZipReader(io.BufferedReader):
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > _MAX_ZIP_INDEX_BYTES:
-            raise BadFolderError(_TOO_MANY)
+            raise BadFolderError(TOO_MANY_FILES)
         return super().read(size)
 
 
 def _zip_entries(file: IO[bytes]) -> Entries:
     with zipfile.ZipFile(file) as archive:
-        if len(archive.infolist()) > MAX_FILES:
-            raise BadFolderError(_TOO_MANY)
+        if len(archive.infolist()) > _MAX_ENTRIES:
+            raise BadFolderError(TOO_MANY_FILES)
         for member in archive.infolist():
             name = member.filename.replace("\\", "/")  # as some Windows tools write it
             if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
@@ -133,7 +133,7 @@ def _is_litter(path: Path) -> bool:
     return path.name.startswith("._") or path.name == ".DS_Store"
 
 
-def _write(path: Path, content: IO[bytes], space: Allowance) -> None:
+def _write(path: Path, content: IO[bytes], space: Ration) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("xb")

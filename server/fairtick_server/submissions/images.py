@@ -27,14 +27,8 @@ logger = logging.getLogger(__name__)
 
 def load_image(sha256: str, limits: Limits) -> str:
     """Returns the image's ID."""
-    upload = submissions_folder() / sha256
     with connect() as engine:
-        return load_archive(
-            engine,
-            upload,
-            max_bytes=upload.stat().st_size,  # its size was checked on arrival
-            max_unpacked_bytes=limits.unpacked_mb * MEGABYTE,
-        )
+        return load_archive(engine, submissions_folder() / sha256, limits.unpacked_mb * MEGABYTE)
 
 
 def restore_images(database: Engine, *, every: bool = False) -> None:

@@ -15,5 +15,6 @@ def kind_of_file(name: str) -> SubmissionKind:
         if name.lower().endswith(suffix):
             return kind
     raise InvalidError(
-        f"{name} is not a .py file, a .zip of a folder, or an image saved as .tar or .tar.gz."
+        f"{name} is not a .py file, a .zip of a folder, or an image saved as .tar or .tar.gz. "
+        "An agent in another language is sent as its folder, with a Dockerfile."
     )

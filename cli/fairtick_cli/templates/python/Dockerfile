@@ -1,4 +1,5 @@
 # For an agent that needs more than the agent image has. `fairtick image build` makes that image.
+# Until you add to this file, `fairtick submit` sends the folder as it is, and needs no Docker.
 ARG BASE=fairtick-agent
 FROM ${BASE}
 

@@ -40,6 +40,7 @@ class Portfolio(ConfiguredAgent):
     ] = "nothing"
 
     def reset(self) -> None:
+        vars(self).pop("_strategy", None)  # or both would hold their address space at once
         without = Technique[self.without.upper().replace("-", "_")]
         self._strategy = Strategy(discount=self.discount, horizon=self.horizon, without=without)
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from time import perf_counter
 
 import httpx
+from pydantic import ValidationError
 
 import fairtick_games
 from fairtick.agent import Agent
@@ -53,7 +54,10 @@ def play(agent: Agent, url: str | None = None, token: str | None = None) -> Posi
 
 def _play(agent: Agent, connection: "_Connection") -> Position:
     join = Join(rules_version=fairtick_games.RULES_VERSION)
-    welcome = Welcome.model_validate_json(connection.post("join", join.model_dump_json()))
+    try:
+        welcome = Welcome.model_validate_json(connection.post("join", join.model_dump_json()))
+    except ValidationError:
+        raise ServerError("The reply to joining is not a match. Is that its address?") from None
     if welcome.over:
         return welcome
     pace = _Pace(welcome.clock or ClockRules(), connection.replied_at)
@@ -118,9 +122,13 @@ class _Connection:
 
     def __init__(self, url: str, token: str, socket: str | None) -> None:
         base = url.rstrip("/")
-        self._urls = {path: httpx.URL(f"{base}/{path}") for path in ("join", "move", "figures")}
+        try:
+            self._urls = {path: httpx.URL(f"{base}/{path}") for path in ("join", "move", "figures")}
+        except httpx.InvalidURL as error:
+            raise ServerError(f"{url!r} is not the address of a match: {error}.") from None
+        bearer = f"Bearer {token.strip()}".encode()  # one read from a file ends with a new line
         self._headers = httpx.Headers(
-            {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+            {b"Authorization": bearer, b"Content-Type": b"application/json"}
         )
         # httpx sets TCP_NODELAY itself. Loading certificates is slow, and plain HTTP needs none.
         self._transport = httpx.HTTPTransport(verify=base.startswith("https"), uds=socket)

@@ -17,14 +17,19 @@ _LARGEST_STAMP = 128
 
 
 def draw(state: State, cell_pixels: int | None = None) -> Image.Image:
-    return draw_shapes(state.game, state.shapes(), cell_pixels)
+    return draw_on(empty_board(state.game, cell_pixels), state.game, state.shapes())
 
 
-def draw_shapes(game: Game, shapes: Iterable[Shape], cell_pixels: int | None = None) -> Image.Image:
+def empty_board(game: Game, cell_pixels: int | None = None) -> Image.Image:
     columns, rows = game.size
     scale = max(1, min(cell_pixels or game.cell_pixels, MAX_SIDE_PIXELS // max(columns, rows)))
-    picture = Image.new("RGB", (columns * scale, rows * scale), BACKGROUND)
-    pen = ImageDraw.Draw(picture)
+    return Image.new("RGB", (columns * scale, rows * scale), BACKGROUND)
+
+
+def draw_on(board: Image.Image, game: Game, shapes: Iterable[Shape]) -> Image.Image:
+    """Changes the board, and returns it."""
+    columns, rows = game.size
+    scale, pen = board.width // columns, ImageDraw.Draw(board)
     for form, color, x, y, width, height, angle in shapes:
         if not (-width < x < columns and -height < y < rows):
             continue
@@ -32,12 +37,34 @@ def draw_shapes(game: Game, shapes: Iterable[Shape], cell_pixels: int | None = N
         size = max(1, round(width * scale)), max(1, round(height * scale))
         if form == "square":
             pen.rectangle((left, top, left + size[0] - 1, top + size[1] - 1), color)
+        elif max(size) <= _LARGEST_STAMP:
+            stamp = _stamp(form, color, size, angle)
+            board.paste(stamp, (left, top), stamp)
         else:
             kept = min(size[0], _LARGEST_STAMP), min(size[1], _LARGEST_STAMP)
-            stamp = _stamp(form, color, kept, angle)
-            stamp = stamp if kept == size else stamp.resize(size)
-            picture.paste(stamp, (left, top), stamp)
-    return picture
+            _paste_enlarged(board, _stamp(form, color, kept, angle), (left, top), size)
+    return board
+
+
+def _paste_enlarged(
+    board: Image.Image, stamp: Image.Image, corner: tuple[int, int], size: tuple[int, int]
+) -> None:
+    """Only the part on the board is enlarged, as a sprite may be fifty times as wide."""
+    (x, y), (width, height) = corner, size
+    left, right = max(-x, 0), min(width, board.width - x)
+    top, bottom = max(-y, 0), min(height, board.height - y)
+    if left < right and top < bottom:
+        across, down = stamp.size
+        part = stamp.resize(
+            (right - left, bottom - top),
+            box=(
+                left * across / width,
+                top * down / height,
+                right * across / width,
+                bottom * down / height,
+            ),
+        )
+        board.paste(part, (x + left, y + top), part)
 
 
 @lru_cache(maxsize=2048)

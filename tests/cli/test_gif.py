@@ -1,5 +1,6 @@
 import numpy as np
 from PIL import Image, ImageSequence
+from tests.games.sketches import sketch
 from tests.support import fairtick, play
 
 from fairtick_games.animation import MAX_FRAMES, write_gif
@@ -27,3 +28,13 @@ def test_a_long_match_skips_ticks_but_keeps_its_pace(tmp_path):
     write_gif(replay.states(), replay.ticks, tmp_path / "long.gif", side=64)
     with Image.open(tmp_path / "long.gif") as gif:
         assert (gif.n_frames, gif.info["duration"]) == (MAX_FRAMES // 2 + 2, 40)
+
+
+def test_a_sprite_far_larger_than_its_board_is_drawn_where_it_shows(tmp_path):
+    def picture(size):
+        sprites = f"ball > Resource color=RED wMult={size} hMult={size}"
+        return draw(sketch(tmp_path, "b /  / A", sprites=sprites, mapping="b > ball"), 600)
+
+    red, green, _ = picture(2).getpixel((600, 600))
+    assert red > 2 * green
+    assert picture(50).getpixel((600, 600)) == picture(0.1).getpixel((600, 600))

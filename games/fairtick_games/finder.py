@@ -3,7 +3,7 @@
 import fnmatch
 import glob
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import platformdirs
@@ -42,14 +42,27 @@ def _sources_among(files: list[Path], name_of: Callable[[Path], str]) -> list[Ga
     return sorted(sources, key=lambda source: source.path)
 
 
+def _files_under(root: Path) -> Iterator[Path]:
+    """Hidden folders are not entered: they can be vast, and may hold Fairtick's own data."""
+    for folder, subfolders, files in os.walk(root):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        yield from (Path(folder, name) for name in files if not name.startswith("."))
+
+
 def sources_under(root: Path) -> list[GameSource]:
-    """The games in a folder and in its subfolders, hidden ones apart, named by their place."""
+    """The games in a folder and its subfolders, named by their place. Some may lack levels."""
 
     def name_of(path: Path) -> str:
         return path.relative_to(root).with_suffix("").as_posix()
 
-    sources = _sources_among(list(root.rglob("*")), name_of)
-    return [each for each in sources if each.levels and "/." not in f"/{each.name}"]
+    sources = _sources_among(list(_files_under(root)), name_of)
+    return [each for each in sources if each.looks_like_a_game()]
+
+
+def no_game_in(folder: str | os.PathLike[str]) -> GameError:
+    return GameError(
+        f"{folder} holds no game, such as maze.txt with maze_lvl0.txt beside it, or a .map file"
+    )
 
 
 def _sources_at(paths: set[Path]) -> list[GameSource]:
@@ -61,8 +74,8 @@ def _sources_at(paths: set[Path]) -> list[GameSource]:
 
 def catalogue() -> list[GameSource]:
     """The bundled games, and then the imported ones."""
-    imported = sources_under(imported_folder()) if os.access(imported_folder(), os.F_OK) else []
-    return [*sources_under(BUNDLED), *imported]
+    sources = (*sources_under(BUNDLED), *sources_under(imported_folder()))
+    return [source for source in sources if source.levels]
 
 
 def find(pattern: str, base: Path | None = Path()) -> list[GameSource]:
@@ -73,6 +86,8 @@ def find(pattern: str, base: Path | None = Path()) -> list[GameSource]:
     if base is not None and (found := _find_files(pattern, base)):
         return found
     known = {source.name: source for source in catalogue()}
+    if pattern in known:  # a name may hold brackets
+        return [known[pattern]]
     if pattern in GAME_SETS and any(name.startswith(f"{COLLECTION}/") for name in known):
         if missing := [name for name in GAME_SETS[pattern] if name not in known]:
             raise GameError(f"the set {pattern} needs games that are missing: {', '.join(missing)}")
@@ -94,13 +109,17 @@ def _find_files(pattern: str, base: Path) -> list[GameSource]:
             return found
         raise GameError(
             f"{quote(pattern)} is not a game file; name the game, such as maze.txt, "
-            "and keep its levels beside it as maze_lvl0.txt and so on; a map ends in .map"
+            "and keep its levels beside it as maze_lvl0.txt and so on; a map ends in .map, "
+            "and a sea in .sea"
         )
     paths = {base / each for each in glob.glob(written, root_dir=base)}  # noqa: PTH207
     return [source for source in _sources_at(paths) if source.levels]
 
 
 def _not_found(pattern: str, names: list[str], base: Path | None) -> str:
+    if base is not None and pattern and os.path.isdir(base / pattern):  # noqa: PTH112
+        inside = f"{pattern.rstrip('/')}/*"
+        return f"{quote(pattern)} is a folder; name a game in it, or all with {quote(inside)}"
     if pattern.startswith(f"{COLLECTION}/"):
         if not any(name.startswith(f"{COLLECTION}/") for name in names):
             return f"{quote(pattern)} needs the GVGAI corpus; run: fairtick games import gvgai"
@@ -133,6 +152,8 @@ def load(
 
 def check(name_or_path: str | os.PathLike[str]) -> list[Finding]:
     """Every error and trap in a game and its levels, or in all the games of a folder."""
-    in_folder = sources_under(Path(name_or_path)) if os.path.isdir(name_or_path) else []  # noqa: PTH112
-    sources = in_folder or find(os.fspath(name_or_path))
+    if not os.path.isdir(name_or_path):  # noqa: PTH112
+        sources = find(os.fspath(name_or_path))
+    elif not (sources := sources_under(Path(name_or_path))):
+        raise no_game_in(name_or_path)
     return [finding for source in sources for finding in source.check()]

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import ValidationError
+
 _MAX_ERRORS_SHOWN = 10
 _MAX_QUOTED = 60
 _MAX_HINTS = 100
+_MAX_PROBLEMS_LISTED = 10_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,16 @@ def quote(word: str) -> str:
     """A user's word for a message: short, and with no control characters."""
     half = _MAX_QUOTED // 2
     return repr(word if len(word) <= _MAX_QUOTED else f"{word[:half]}...{word[-half:]}")
+
+
+def first_problem(error: ValidationError) -> tuple[str, str]:
+    """Where data first departs from its model, which is empty for the whole, and how."""
+    # Pydantic gives all of them or none, at a kilobyte each.
+    if error.error_count() > _MAX_PROBLEMS_LISTED:
+        return "", f"{error.error_count():,} of its values are wrong"
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    return quote(place)[1:-1], first["msg"].removeprefix("Value error, ")
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:

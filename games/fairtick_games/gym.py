@@ -1,5 +1,6 @@
 """Single-player games as Gymnasium environments. Needs the `gym` extra."""
 
+import operator
 import os
 from abc import abstractmethod
 from typing import Any
@@ -34,6 +35,7 @@ class Environment(gymnasium.Env[Observation, int]):
     def __init__(self, game: Game, actions: tuple[str, ...], render_mode: str | None) -> None:
         self.game, self.actions, self.render_mode = game, actions, render_mode
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))  # type: ignore[assignment]
+        self._names = dict(enumerate(actions))
         self.state: Any = game.start()
         self._earned = self.earnings()
 
@@ -53,10 +55,12 @@ class Environment(gymnasium.Env[Observation, int]):
         return self.observe(), {}
 
     def step(self, action: int) -> tuple[Observation, Any, bool, bool, dict[str, Any]]:
-        if not 0 <= action < len(self.actions):
-            raise ValueError(f"action {action} is not an index into {self.actions}")
+        try:
+            name = self._names[operator.index(action)]
+        except (TypeError, KeyError):
+            raise ValueError(f"action {action!r} is not an index into {self.actions}") from None
         state, before = self.state, self._earned
-        state.step(self.actions[action])
+        state.step(name)
         self._earned = self.earnings()
         if not state.over:
             return self.observe(), self._earned - before, False, False, {}
@@ -149,6 +153,8 @@ def make(
     """The environment of a game, or of what `load` would load. It has no wrappers."""
     if not isinstance(game, Game):
         game = load(game, level, max_ticks=max_ticks)
+    elif level not in (0, game.level) or max_ticks not in (None, game.max_ticks):
+        raise GameError("a loaded game has its level and max_ticks already; give them to `load`")
     if game.players != 1:
         raise GameError(f"{game.name} has {game.players} players; Gymnasium is for one")
     if render_mode not in (None, "rgb_array"):

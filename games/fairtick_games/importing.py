@@ -1,5 +1,6 @@
 """Copies a folder of games, or the GVGAI corpus, into the catalogue."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from fairtick_games import gvgai_corpus
-from fairtick_games.finder import BUNDLED, imported_folder, sources_under
+from fairtick_games.finder import BUNDLED, catalogue, imported_folder, no_game_in, sources_under
 from fairtick_games.findings import Finding, GameError, quote
 from fairtick_games.source import GameSource
 
@@ -27,7 +28,7 @@ class ImportReport:
 
 
 def import_games(
-    source: str,
+    source: str | os.PathLike[str],
     *,
     name: str | None = None,
     repository: str = gvgai_corpus.REPOSITORY,
@@ -39,9 +40,10 @@ def import_games(
     nothing. A game of the same name with other contents is refused, never overwritten.
     """
     if source != gvgai_corpus.COLLECTION:
-        folder = Path(source).expanduser().resolve()
-        if not folder.is_dir():
-            raise GameError(f"there is no folder {quote(source)}")
+        written = os.path.expanduser(source)  # noqa: PTH111 - Path's raises on "~nobody"
+        if not os.path.isdir(written):  # noqa: PTH112 - Path's raises on too long a name
+            raise GameError(f"{quote(written)} is not a folder; name one that holds the games")
+        folder = Path(written).resolve()
         return _import_folder(folder, name or re.sub(r"[^\w.-]+", "-", folder.name).lstrip(".-"))
     with tempfile.TemporaryDirectory() as scratch:
         _fetch(repository, commit, Path(scratch))
@@ -82,25 +84,42 @@ def _import_folder(folder: Path, collection: str) -> ImportReport:
         )
     games: list[str] = []
     refused: list[Finding] = []
+    taken = {each.name: each.path.name for each in catalogue()}
     for source in _games_in(folder, collection):
-        errors = [each for each in source.check() if each.severity == "error"] or _store(source)
+        errors = _check_name(source, taken) or _check_content(source) or _store(source)
         refused += errors
         if not errors:
             games.append(source.name)
+            taken[source.name] = source.path.name
     if not games and not refused:
-        raise GameError(
-            f"{folder} holds no game, such as maze.txt with maze_lvl0.txt beside it, or a .map file"
-        )
+        raise no_game_in(folder)
     notice = gvgai_corpus.NOTICE if collection == gvgai_corpus.COLLECTION else None
     return ImportReport(collection, sorted(games), refused, notice)
 
 
 def _games_in(folder: Path, collection: str) -> Iterator[GameSource]:
+    catalogued = imported_folder().resolve()
     for source in sources_under(folder):
+        if source.path.is_relative_to(catalogued) and not folder.is_relative_to(catalogued):
+            continue  # the folder holds the catalogue, which each import would copy into itself
         first, *rest = source.name.split("/")
         if collection == gvgai_corpus.COLLECTION and rest:
             first = gvgai_corpus.FOLDERS.get(first, first)
         yield replace(source, name=str(PurePosixPath(collection, first, *rest)))
+
+
+def _check_name(source: GameSource, taken: dict[str, str]) -> list[Finding]:
+    if not source.name.isprintable():
+        cause = f"the name {quote(source.name)} cannot be typed"
+    elif taken.get(source.name, source.path.name) != source.path.name:
+        cause = f"{taken[source.name]} already has the name {source.name}"
+    else:
+        return []
+    return [Finding("error", str(source.path), None, f"{cause}; rename the file")]
+
+
+def _check_content(source: GameSource) -> list[Finding]:
+    return [each for each in source.check() if each.severity == "error"]
 
 
 def _store(source: GameSource) -> list[Finding]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fairtick_games.findings import GameError
+from fairtick_games.findings import GameError, first_problem
 from fairtick_games.game import Game
 from fairtick_games.ptsp import game as ptsp
 from fairtick_games.ptsp.definition import Map
@@ -56,9 +56,9 @@ def from_definition(
             definition, tuple(map(Look.model_validate, legend or ()))
         )
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"])) or "its top level"
-        raise GameError(f"the game definition is invalid at {place}: {problem['msg']}") from error
+        place, cause = first_problem(error)
+        at = place and f" at {place}"
+        raise GameError(f"the game definition is invalid{at}: {cause}") from error
 
 
 def warm_up() -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 BACKGROUND = "#14171f"
+MAX_NAME_LENGTH = 2000
 
 PlainForm = Literal["square", "circle", "diamond", "triangle", "ring"]
 
@@ -17,7 +18,7 @@ class Look(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    name: str
+    name: Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
     color: Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")]
     shape: PlainForm
     scale: Annotated[float, Field(ge=0, le=1)] = 1.0

@@ -1,11 +1,11 @@
 """One moment of a game, which can be stepped, copied and looked at."""
 
-import operator
 import random
 import struct
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from operator import index as _index
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from fairtick_games.core import layout
@@ -81,7 +81,7 @@ class State(ABC):
         codes = game._codes.get(action) if type(action) is str else None
         if codes is None or others or game.players > 1:
             codes = self._encode(action, others)
-        seed = self._seed if seed is None else seed & SEED_MASK
+        seed = self._seed if seed is None else _index(seed) & SEED_MASK
         snapshot = self.snapshot
         result = game._step(game.model, snapshot, len(snapshot), codes, seed)
         if result > 1:
@@ -110,9 +110,9 @@ class State(ABC):
         choices = self.actions_of(seat)
         if not choices:
             return self.game.action_names[layout.NEUTRAL]
-        if not 0 <= operator.index(index) < len(choices):
+        if not 0 <= _index(index) < len(choices):
             raise ValueError(f"action {index} is not an index into {choices}")
-        return choices[operator.index(index)]
+        return choices[_index(index)]
 
     def copy(self, seed: int | None = None) -> Self:
         """An independent state that meets chance of its own, unless `seed` fixes it."""
@@ -120,7 +120,7 @@ class State(ABC):
         twin.game, twin.over, twin.seat = self.game, self.over, self.seat
         twin.snapshot = self.snapshot.copy()
         twin._copy_seeds = copy_seeds = self._copy_seeds
-        twin._seed = copy_seeds.getrandbits(48) if seed is None else seed & SEED_MASK
+        twin._seed = copy_seeds.getrandbits(48) if seed is None else _index(seed) & SEED_MASK
         return twin
 
     def __copy__(self) -> Self:
@@ -196,6 +196,12 @@ class State(ABC):
     def digest(self) -> str:
         """A hash of all that can be observed, as 16 hexadecimal digits."""
         return f"{self.game._digest(self.game.model, self.snapshot) & (1 << 64) - 1:016x}"
+
+    def _checked_seat(self, seat: int | None) -> int:
+        seat = self.seat if seat is None else _index(seat)
+        if not 0 <= seat < self.game.players:
+            raise ValueError(f"there is no player {seat} in a game of {self.game.players}")
+        return seat
 
     def _survey(self, request: int) -> Survey:
         """The result is this thread's scratch space, which the next survey overwrites."""

@@ -33,6 +33,7 @@ def test_patterns_match_games_and_never_levels(tmp_path):
         ("arcde/*", r"did you mean 'arcade/\*'"),
         ("mace.txt", "did you mean 'maze.txt'"),
         ("maze_lvl0.txt", "name the game"),
+        (".", "is a folder"),
         ("gvgai/zelda", "fairtick games import gvgai"),
         ("x" * 5000, "no game matches"),
         ("~nobody/\0", "no game matches"),
@@ -43,6 +44,24 @@ def test_a_wrong_name_gets_the_nearest_right_one(tmp_path, pattern, message):
     write_game(tmp_path, GOOD, name="maze")
     with pytest.raises(GameError, match=message):
         fairtick_games.find(pattern, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("game", "level"),
+    [
+        ("maze.TXT", "maze_lvl1.txt"),
+        ("Maze.txt", "MAZE_LVL1.TXT"),
+        ("maze.txt", "maze_lvl01.txt"),
+        ("maze.txt", "maze_lvl1.txt.txt"),
+    ],
+)
+def test_a_level_is_found_however_its_name_was_typed(tmp_path, game, level):
+    (tmp_path / game).write_text(GOOD)
+    (tmp_path / level).write_text("Aww")
+    (name,) = fairtick_games.import_games(tmp_path, name="mine").games
+    for place in (name, tmp_path / game):
+        assert fairtick_games.find(str(place))[0].levels == (1,)
+        assert fairtick_games.load(place, level=1).size == (3, 1)
 
 
 def test_without_a_base_no_path_is_followed(tmp_path):
@@ -63,6 +82,35 @@ def test_a_folder_is_imported_without_its_faulty_games(tmp_path):
     assert [finding.file for finding in report.refused] == [str(folder / "broken.txt")]
     shutil.rmtree(folder)
     assert fairtick_games.load("my-games/more/maze.v2").name == "my-games/more/maze.v2"
+
+
+def test_no_game_in_a_folder_is_lost_without_a_word(tmp_path):
+    write_game(tmp_path, GOOD, name="odd[1]")
+    write_game(tmp_path, GOOD, name="two\nlines")
+    (tmp_path / "odd[1].sea").write_text(". 1")
+    (tmp_path / "lonely.txt").write_text(GOOD)
+    (tmp_path / "LICENSE.txt").write_text("not a game")
+    (tmp_path / "folder.map").mkdir()
+    (tmp_path / "loop").symlink_to(tmp_path)
+    report = fairtick_games.import_games(tmp_path, name="mine")
+    assert report.games == names("mine/odd[1]") == ["mine/odd[1]"]
+    assert [finding.message for finding in report.refused] == [
+        "level 0 needs lonely_lvl0.txt beside it (levels found: none)",
+        "odd[1].sea already has the name mine/odd[1]; rename the file",
+        r"the name 'mine/two\nlines' cannot be typed; rename the file",
+    ]
+
+
+def test_the_catalogue_is_not_imported_into_itself(home):
+    write_game(home, GOOD)
+    for _ in range(2):
+        assert fairtick_games.import_games(home, name="mine").games == ["mine/game"]
+
+
+@pytest.mark.parametrize("source", ["~nobody-at-all", "x" * 5000, "\0", __file__], ids=range(4))
+def test_only_a_folder_is_imported(source):
+    with pytest.raises(GameError, match="is not a folder"):
+        fairtick_games.import_games(source)
 
 
 def test_importing_again_overwrites_nothing(tmp_path):

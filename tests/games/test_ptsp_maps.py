@@ -2,8 +2,9 @@ import contextlib
 import gzip
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from tests.damage import damaged_bytes, quickly
 from tests.games.maps import game_on, ground, map_text
 from tests.reference import REFERENCE, needs_reference
 
@@ -22,8 +23,15 @@ def written(folder, content, name="some.map"):
 
 @pytest.mark.parametrize(
     "text",
-    [GOOD, "\ufeff" + GOOD.replace("\n", "\r\n"), GOOD.rstrip(), GOOD + "\n\n"],
-    ids=["plain", "from Windows", "no last newline", "blank lines"],
+    [
+        GOOD,
+        "\ufeff" + GOOD.replace("\n", "\r\n"),
+        GOOD.rstrip(),
+        GOOD + "\n  \n",
+        GOOD.replace("\n", " \t\n"),
+        GOOD.upper(),
+    ],
+    ids=["plain", "from Windows", "no last newline", "blank lines", "blanks at ends", "capitals"],
 )
 def test_a_map_is_read_however_it_was_saved(tmp_path, text):
     assert fairtick_games.load(written(tmp_path, text)).definition() == {
@@ -47,13 +55,14 @@ def test_a_map_is_read_however_it_was_saved(tmp_path, text):
         (GOOD.replace("height 2", "height 3"), 7, "height is 3, but the map has 2 rows"),
         (GOOD + "......\n", 7, "height is 2, but the map has 3 rows"),
         (GOOD.replace("FC", "F"), 6, "width is 6, but this row has 5 characters"),
+        (GOOD.replace("@T", " @T"), 5, "width is 6, but this row has 7 characters"),
         (GOOD.replace("F", "é"), 6, "'é' in column 5 is not printable ASCII"),
         (GOOD.replace("S", "."), None, "no start"),
         (GOOD.replace("F", "S"), 6, "2 starts ('S'); the limit is 1"),
         (GOOD.replace("C", "."), None, "no waypoint"),
         (map_text("S" + "C" * 51), 5, "51 waypoints ('C'); the limit is 50"),
-        (GOOD.encode("utf-16"), None, "not ASCII text"),
-        (b"." * 5_000_000, None, "too large"),
+        (GOOD.encode("utf-16"), None, "save the file as UTF-8"),
+        (b"." * 5_000_000, None, "over the limit of 4,500,000"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -84,13 +93,13 @@ def test_traps_are_warned_of_but_the_map_plays(tmp_path):
     assert not fairtick_games.load(path).start().over
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, len(GOOD)), st.text("SCF@:.09\n\r \t\0é", max_size=2))))
-def test_a_damaged_map_plays_or_is_refused(tmp_path_factory, edits):
-    text = GOOD
-    for place, replacement in edits:
-        text = text[:place] + replacement + text[place + 1 :]
-    path = written(tmp_path_factory.getbasetemp(), text)
+@quickly
+@given(
+    st.tuples(damaged_bytes(GOOD.encode()), st.just("some.map"))
+    | st.tuples(damaged_bytes(gzip.compress(GOOD.encode(), mtime=0)), st.just("some.mapz"))
+)
+def test_a_damaged_map_plays_or_is_refused(tmp_path_factory, file):
+    path = written(tmp_path_factory.getbasetemp(), *file)
     refused = any(finding.severity == "error" for finding in fairtick_games.check(path))
     with pytest.raises(GameError) if refused else contextlib.nullcontext():
         fairtick_games.load(path).start().step("THRUST")

@@ -1,5 +1,7 @@
 import moocore
 import pytest
+from hypothesis import given
+from tests.damage import damaged_bytes, quickly
 
 import fairtick_games
 
@@ -52,6 +54,8 @@ def test_a_hundred_moves_without_treasure_lose():
         ("", "error: the file is empty"),
         (". .\n1", ":2: error: this row has 1 cells, but the first has 2"),
         (". -3", ":1: error: '-3' is not"),
+        (". 0,7", "a point before decimals"),
+        (".;1", "put spaces between cells"),
         (". #", "there is no treasure"),
         ("# 1", "must be water"),
         (". " * 101, "at most 100"),
@@ -61,3 +65,16 @@ def test_a_broken_sea_is_refused_with_its_cause(tmp_path, text, message):
     (tmp_path / "own.sea").write_text(text)
     with pytest.raises(fairtick_games.GameError, match=message):
         fairtick_games.load(tmp_path / "own.sea")
+
+
+@quickly
+@given(damaged_bytes(b". . .\n1 . .\n# 2.5 30\n"))
+def test_a_damaged_sea_is_refused_or_has_a_cell_for_each_word(tmp_path_factory, content):
+    path = tmp_path_factory.getbasetemp() / "damaged.sea"
+    path.write_bytes(content)
+    if fairtick_games.check(path):
+        with pytest.raises(fairtick_games.GameError):
+            fairtick_games.load(path)
+    else:
+        columns, rows = fairtick_games.load(path).size
+        assert columns * rows == len(content.decode("utf-8-sig").split())

@@ -36,6 +36,7 @@ def course(path):
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: text.rstrip("\n"),
+        lambda text: "\n\n" + text,
         lambda text: text.replace("  Level", "####\n\n  # señal\n  Level"),
         lambda text: text.replace("True", "TRUE  # so it is won"),
     ],
@@ -109,6 +110,8 @@ def test_a_rule_that_gvgai_would_lose_is_refused_with_its_place(tmp_path, old, n
         ("killSprite", "stepBack killSprite", 11, "only the last effect runs"),
         ("killSprite", "killSprite counter=1", 11, "a list with a comma"),
         ("stepBack", "stepBack scoreChange=0.5", 10, "counts as 0"),
+        ("stepBack", "stepBack scoreChange=0,5", 10, "is for a second player"),
+        ("cooldown=3", "cooldown=3 speed=0,5", 4, "with a point for decimals"),
         ("f > foe", "f > foe\n    z > zombie", 9, "no sprite type 'zombie'"),
         ("win=True", "win=True,Flase", 13, "'Flase' in win counts as False"),
     ],
@@ -134,12 +137,39 @@ def test_ragged_rows_are_cut_or_padded_and_unmapped_cells_get_one_warning(tmp_pa
 
 @pytest.mark.parametrize(
     ("level", "size", "line"),
-    [("Ac\n\n", (2, 2), 2), ("Ac\n  \n", (2, 2), 2), ("Ac \nww \n", (3, 2), 1)],
+    [
+        ("Ac\n\n", (2, 2), 2),
+        ("Ac\n  \n", (2, 2), 2),
+        ("Ac \nww \n", (3, 2), 1),
+        (" Ac\n ww\n", (3, 2), 1),
+    ],
 )
-def test_blanks_at_a_levels_end_count_as_in_gvgai_and_are_warned_of(tmp_path, level, size, line):
+def test_blanks_round_a_level_count_as_in_gvgai_and_are_warned_of(
+    tmp_path, caplog, level, size, line
+):
     path = write_game(tmp_path, GAME, level)
     assert fairtick_games.load(path).size == size
-    assert [finding.line for finding in fairtick_games.check(path)] == [line]
+    (finding,) = fairtick_games.check(path)
+    assert (finding.line, caplog.messages) == (line, [str(finding)])
+
+
+def test_loading_tells_of_a_files_first_traps_once_unless_it_is_of_the_corpus(tmp_path, caplog):
+    path = write_game(tmp_path, GAME.replace("cooldown=3", "a=1 b=1 c=1 d=1 e=1"), LEVEL)
+    fairtick_games.import_games(tmp_path, name="gvgai")
+    for name in (path, path, "gvgai/game"):
+        fairtick_games.load(name)
+    (message,) = caplog.messages
+    assert message.splitlines()[2:] == [
+        f"{path}:4: warning: Chaser ignores the parameter 'c'",
+        "and 2 more, which 'fairtick games check' lists",
+    ]
+
+
+def test_another_encoding_is_warned_of_only_where_it_matters(tmp_path):
+    path = write_game(tmp_path, "", LEVEL)
+    path.write_bytes(GAME.replace("c > coin", "c > coin # pièce\n    é > coin").encode("cp1252"))
+    (finding,) = fairtick_games.check(path)
+    assert (finding.line, "save the file as UTF-8" in finding.message) == (8, True)
 
 
 def test_a_generated_level_brings_the_whole_of_its_mapping(tmp_path):
@@ -171,7 +201,8 @@ def types(count):
         (GAME, "A" + (" " * 300 + "\n") * 300, "50,000 in all"),
         (GAME, "A" + ("w" * 101 + "\n") * 101, "10,000 sprites"),
         (GAME, "LevelMapping\nc >" + " wall" * 9999 + "\nLevelDescription\nc", "300 words"),
-        (GAME + "#" * 2**20, "A", "1,048,576 bytes"),
+        (GAME + "#" * 2**20, "A", "1,048,576 characters"),
+        (GAME.replace("foe", "f" * 2001), "A", "2,000 characters"),
         (GAME + "    Timeout\n" * 5000, "A", "5,000 lines"),
         (GAME + "    Timeout\n" * 64, "A", "64 terminations"),
         (GAME.encode("utf-16-le").decode("latin-1"), "A", "save the file as UTF-8"),

@@ -39,7 +39,7 @@ class PtspState(State):
     def observe(self, seat: int | None = None) -> dict[str, Any]:
         ship, rules = self.ship, self.game.rules
         return {
-            **observe_status(self),
+            **observe_status(self, seat),
             **{name: getattr(ship, name) for name in _OBSERVED},
             "waypoints": _describe(rules.waypoints, ship.waypoints),
             "canisters": _describe(rules.canisters, ship.canisters),

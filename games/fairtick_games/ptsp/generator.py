@@ -1,5 +1,6 @@
 """Makes maps from a seed. Each comes with a flight that completes it."""
 
+import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ class ProvenMap(NamedTuple):
 
 def generate_map(seed: int, *, waypoints: int = 10, canisters: int = 4) -> ProvenMap:
     """A map of 512 by 512 pixels: a cave, a maze or a hall, as `seed % 3` is 0, 1 or 2."""
+    seed, waypoints, canisters = map(operator.index, (seed, waypoints, canisters))
     if seed < 0:
         raise GameError(f"a map's seed must not be negative, as {seed} is")
     if not (1 <= waypoints <= MAX_WAYPOINTS and 0 <= canisters <= MAX_CANISTERS):

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +9,10 @@ import numpy as np
 from fairtick_games.findings import Findings, quote
 from fairtick_games.ptsp.definition import SYMBOLS, Map, Pixels, Place, encode_terrain
 from fairtick_games.ptsp.engine.layout import MAX_CANISTERS, MAX_SIDE, MAX_WAYPOINTS, Terrain
+from fairtick_games.text import read_lines
 
 SUFFIXES = (".map", ".mapz")
-_MAX_BYTES = MAX_SIDE * (MAX_SIDE + 2) + 4096
+_MAX_CHARACTERS = 4_500_000  # the largest map, with room for blanks after its rows
 _HEADER = {
     "type octile": r"type(\s.*)?",
     "height H": r"height\s+([0-9]{1,9})",
@@ -25,7 +25,7 @@ _TERRAINS = np.array([_MEANINGS.get(chr(code), Terrain.GROUND) for code in range
 
 
 def read_map(path: Path, findings: Findings, max_ticks: int | None = None) -> Map:
-    lines = _read_lines(path, findings)
+    lines = read_lines(path, findings, _MAX_CHARACTERS, packed=_is_packed(path))
     height, width = _read_header(lines, findings)
     characters = _read_rows(lines[len(_HEADER) :], height, width, findings)
     starts = _find(characters, "S", "start", 1, 1, findings)
@@ -51,28 +51,11 @@ def _is_packed(path: Path) -> bool:
     return path.suffix.lower() == ".mapz"
 
 
-def _read_lines(path: Path, findings: Findings) -> list[str]:
-    try:
-        if not path.is_file():
-            raise findings.refusal(None, "there is no such file")
-        with gzip.open(path) if _is_packed(path) else path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise findings.refusal(None, f"the file cannot be read: {cause}") from error
-    if len(data) > _MAX_BYTES:
-        raise findings.refusal(None, f"the file is too large for {MAX_SIDE} x {MAX_SIDE} pixels")
-    if b"\0" in data:
-        raise findings.refusal(None, "this is not ASCII text; save the file as ASCII or UTF-8")
-    text = data.decode("utf-8-sig", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").split("\n")
-
-
 def _read_header(lines: list[str], findings: Findings) -> list[int]:
     sides = []
     for number, (wanted, pattern) in enumerate(_HEADER.items(), 1):
         line = lines[number - 1].strip() if number <= len(lines) else ""
-        if not (match := re.fullmatch(pattern, line)):
+        if not (match := re.fullmatch(pattern, line, re.IGNORECASE)):
             raise findings.refusal(number, f"the header needs '{wanted}' here, not {quote(line)}")
         if (name := wanted.split()[0]) in ("height", "width"):
             if not 1 <= int(match[1]) <= MAX_SIDE:
@@ -82,9 +65,13 @@ def _read_header(lines: list[str], findings: Findings) -> list[int]:
 
 
 def _read_rows(rows: list[str], height: int, width: int, findings: Findings) -> Pixels:
+    # Within the header's size a space is ground. Past it, blanks are only what an editor left.
+    while len(rows) > height and not rows[-1].strip():
+        rows.pop()
     if len(rows) != height:
         message = f"the header's height is {height}, but the map has {len(rows)} rows"
         raise findings.refusal(_FIRST_ROW_LINE + min(len(rows), height), message)
+    rows = [row[:width] + row[width:].rstrip() for row in rows]
     strangers = re.compile(f"[^{''.join(_MEANINGS)}SCF]")
     warned = False
     for number, row in enumerate(rows, _FIRST_ROW_LINE):

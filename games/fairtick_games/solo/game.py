@@ -22,11 +22,11 @@ def set_up_model(model: Model, size: tuple[int, int], ticks: int, codes: Iterabl
         choices.count += 1
 
 
-def observe_status(state: State) -> dict[str, Any]:
+def observe_status(state: State, seat: int | None) -> dict[str, Any]:
     return {
         "tick": state.tick,
         "over": state.over,
-        "seat": 0,
+        "seat": state._checked_seat(seat),
         "scores": list(state.scores),
         "outcomes": list(state.outcomes),
         "actions": list(state.actions),
@@ -49,8 +49,8 @@ class SingleFileSource(GameSource):
         self._find_traps(game, findings)
         return findings.found
 
-    def _load(self, level: int, max_ticks: int | None) -> Game:
-        findings = Findings(str(self.path), [])
+    def _load(self, level: int, max_ticks: int | None, found: list[Finding]) -> Game:
+        findings = Findings(str(self.path), found)
         if level != 0:
             raise findings.refusal(None, f"there is no level {level}; this game has only level 0")
         return self._read(findings, max_ticks)

@@ -59,7 +59,7 @@ class TreasureState(State):
 
     def observe(self, seat: int | None = None) -> dict[str, Any]:
         player = self.status.players[0]
-        return {**observe_status(self), "x": player.x, "y": player.y}
+        return {**observe_status(self, seat), "x": player.x, "y": player.y}
 
     def layers(self) -> list[Layer]:
         player = self.status.players[0]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from fairtick_games.findings import Findings, quote
+from fairtick_games.findings import Findings, first_problem, quote
 from fairtick_games.solo.game import SingleFileSource
+from fairtick_games.text import read_lines
 from fairtick_games.treasure.engine.layout import MAX_SIDE, WATER
 from fairtick_games.treasure.game import Chart, TreasureGame
-from fairtick_games.vgdl.loader.outline import read_lines
 
 _SCENERY = {".": WATER, "#": None}
 _VALUE = re.compile(r"[0-9]{1,6}(\.[0-9]+)?")
@@ -42,8 +42,7 @@ class TreasureSource(SingleFileSource):
         try:
             return TreasureGame(Chart(rows=tuple(rows), max_ticks=max_ticks), self.name)
         except ValidationError as error:
-            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-            raise findings.refusal(None, cause) from error
+            raise findings.refusal(None, first_problem(error)[1]) from error
 
 
 def _read_cell(word: str, line: int, findings: Findings) -> float | None:
@@ -51,5 +50,7 @@ def _read_cell(word: str, line: int, findings: Findings) -> float | None:
         return _SCENERY[word]
     if not _VALUE.fullmatch(word):
         message = f"{quote(word)} is not '.' (water), '#' (floor) or a treasure under a million"
+        if "," in word or ";" in word:
+            message += "; put spaces between cells, and a point before decimals"
         raise findings.refusal(line, message)
     return float(word)

@@ -73,7 +73,8 @@ _VOCABULARY = """
     circle    WHITE       ball egg bubble crumb pearl
 """
 _ROWS = [line.split() for line in _VOCABULARY.strip().splitlines()]
-_WORDS: dict[str, tuple[str, str | None]] = {
+_Suggestion = tuple[str, str | None]  # a form, and its natural colour
+_WORDS: dict[str, _Suggestion] = {
     **{form: (form, None) for form in FORMS},
     **{word: (form, COLORS[color]) for form, color, *words in _ROWS for word in (form, *words)},
 }
@@ -109,7 +110,8 @@ def dress(rules: Definition, legend: Sequence[Look]) -> dict[int, Costume]:
     placed = Counter(index for index, _ in rules.sprites)
     present = sorted(forecast(rules).present)
     seen = [index for index in present if legend[index].scale or rules.types[index].avatar]
-    suggestions = {index: _suggestion(rules, legend, index) for index in seen}
+    by_name = [_named_form(look.name) for look in legend]
+    suggestions = {index: _suggestion(rules, by_name, index) for index in seen}
     worn: Counter[str] = Counter()
     costumes = {}
     # Those that ask for a form get it before it can be handed to another.
@@ -129,25 +131,26 @@ def is_tile(costume: Costume) -> bool:
     return costume.form.partition(" ")[0] in TILES
 
 
+def _named_form(name: str) -> _Suggestion | None:
+    parts, whole = {part.lower() for part in _NAME_PART.findall(name)}, name.lower()
+    found = [
+        word for word in _WORDS if word in parts or (len(word) >= _SHORTEST_PART and word in whole)
+    ]
+    # The last word of a name says what it is: a firewall is a wall.
+    last = max(found, key=lambda word: (whole.rfind(word) + len(word), len(word)), default="")
+    return _WORDS.get(last)
+
+
 def _suggestion(
-    rules: Definition, legend: Sequence[Look], index: int
-) -> tuple[str, str | None] | None:
+    rules: Definition, by_name: Sequence[_Suggestion | None], index: int
+) -> _Suggestion | None:
     """From the type's own name, or else from its nearest ancestor's."""
     if rules.types[index].avatar:
         return None
-    lineage = [at for at, each in enumerate(rules.types) if index in each.family]
-    for at in sorted(lineage, key=lambda each: len(rules.types[each].family)):
-        name = legend[at].name
-        parts = [part.lower() for part in _NAME_PART.findall(name)]
-        found = [
-            word
-            for word in _WORDS
-            if word in parts or (len(word) >= _SHORTEST_PART and word in name.lower())
-        ]
-        if found:
-            # The last word of a name says what it is: a firewall is a wall.
-            return _WORDS[max(found, key=lambda w: (name.lower().rfind(w) + len(w), len(w)))]
-    return None
+    lineage = [at for at, each in enumerate(rules.types) if by_name[at] and index in each.family]
+    if not lineage:
+        return None
+    return by_name[min(lineage, key=lambda at: len(rules.types[at].family))]
 
 
 def _suitable(

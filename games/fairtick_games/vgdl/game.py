@@ -64,10 +64,12 @@ class VgdlState(State):
 
         As in GVGAI, a category holds every sprite of each type that has one in it.
         """
-        sightings = _sightings(self._look(self.seat))
+        sightings = _sightings(self._look(self._checked_seat(None)))
         if category is not None:
             types = sightings[:, _TYPE]
-            sightings = sightings[np.isin(types, types[sightings[:, _CATEGORY] == category])]
+            sightings = sightings[
+                np.isin(types, types[sightings[:, _CATEGORY] == Category(category)])
+            ]
         found = list(map(Sprite._make, sightings.tolist()))
         if near is not None:
             found.sort(key=lambda each: (each.x - near[0]) ** 2 + (each.y - near[1]) ** 2)
@@ -80,13 +82,15 @@ class VgdlState(State):
         it is not aligned.
         """
         game = self.game
-        request, background = game._backgrounds.get(self.seat) or game._paint_background(self.seat)
+        request, background = game._backgrounds.get(self.seat) or game._paint_background(
+            self._checked_seat(None)
+        )
         cells: Any = background.copy()
         game._paint(game.model, self.snapshot, request, game._painter_survey, cells)
         return cells  # type: ignore[no-any-return]
 
     def observe(self, seat: int | None = None) -> dict[str, Any]:
-        seat = self.seat if seat is None else seat
+        seat = self._checked_seat(seat)
         report, model = self._look(seat), self.game.model
         return {
             "tick": self.tick,
@@ -105,8 +109,7 @@ class VgdlState(State):
 
     def avatar(self, player: int = 0) -> dict[str, Any]:
         """A player's avatar as in `observe`, but with its true place once the game is over."""
-        if not 0 <= player < self.game.players:
-            raise ValueError(f"there is no player {player} in a game of {self.game.players}")
+        player = self._checked_seat(player)
         return self._describe(self._survey(1 << Category.AVATAR), player, masked=False)
 
     def _describe(self, report: Survey, player: int, masked: bool = True) -> dict[str, Any]:
@@ -133,6 +136,7 @@ class VgdlState(State):
         return self.game.painter.layers(self, _sightings(report), avatars)
 
     def gauges(self, seat: int) -> list[Gauge]:
+        seat = self._checked_seat(seat)
         return self.game.painter.gauges(self._survey(1 << Category.AVATAR).avatars[seat])
 
 

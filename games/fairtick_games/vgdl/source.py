@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,32 +11,39 @@ from pathlib import Path
 
 from fairtick_games.findings import Finding, Findings, GameError
 from fairtick_games.source import GameSource
+from fairtick_games.text import read_lines
 from fairtick_games.vgdl.game import VgdlGame
 from fairtick_games.vgdl.loader.game_file import GameFile
-from fairtick_games.vgdl.loader.outline import read_lines
+from fairtick_games.vgdl.loader.outline import ROOTS
 from fairtick_games.vgdl.tables import build_world
 
-_LEVEL_STEM = re.compile(r"(.+)_lvl(0|[1-9][0-9]{0,5})")
+# Windows hides a suffix, so people type it a second time.
+_LEVEL_NAME = re.compile(r"(.+)_lvl([0-9]{1,6})(\.txt)+", re.IGNORECASE)
+_ROOT_LINE = re.compile(rf"^[ \t]*({'|'.join(ROOTS)})\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class VgdlSource(GameSource):
     @staticmethod
     def recognises(path: Path) -> bool:
-        return path.suffix.lower() == ".txt" and not _LEVEL_STEM.fullmatch(path.stem)
+        return path.suffix.lower() == ".txt" and not _LEVEL_NAME.fullmatch(path.name)
 
     @classmethod
     def levels_among(cls, files: Iterable[Path]) -> dict[Path, tuple[int, ...]]:
-        games, levels = [], defaultdict(list)
-        for path in files:
-            if match := _LEVEL_STEM.fullmatch(path.stem):
-                levels[path.parent, match[1] + path.suffix].append(int(match[2]))
-            elif cls.recognises(path):
-                games.append(path)
-        return {path: tuple(sorted(levels[path.parent, path.name])) for path in games}
+        return {path: tuple(sorted(levels)) for path, levels in _level_files(files).items()}
 
     def files(self, level: int) -> tuple[Path, Path]:
-        return self.path, self.path.with_stem(f"{self.path.stem}_lvl{level}")
+        usual = _usual_level_file(self.path, level)
+        if level not in self.levels or usual.exists():
+            return self.path, usual
+        beside = _level_files([self.path, *self.path.parent.iterdir()])
+        return self.path, beside[self.path].get(level, usual)
+
+    def looks_like_a_game(self) -> bool:
+        try:
+            return bool(self.levels or _ROOT_LINE.search(self.text()))
+        except GameError:
+            return False
 
     def text(self) -> str:
         """Its rules as they are written."""
@@ -47,10 +55,10 @@ class VgdlSource(GameSource):
         comment = " ".join(line.strip("# \t") for line in opening)
         return re.sub(rf"(?i)^{re.escape(self.path.stem)}: ", "", comment)
 
-    def _load(self, level: int, max_ticks: int | None) -> VgdlGame:
-        game_file = GameFile(self.path, [])
+    def _load(self, level: int, max_ticks: int | None, found: list[Finding]) -> VgdlGame:
+        game_file = GameFile(self.path, found)
         level_path = self.files(level)[1]
-        if not level_path.exists():
+        if not os.access(level_path, os.F_OK):
             raise game_file.findings.refusal(None, self._missing(level))
         definition = game_file.define(level_path, max_ticks)
         try:
@@ -80,6 +88,29 @@ class VgdlSource(GameSource):
             if not error.findings:
                 game_file.findings.error(None, str(error))
         return found
+
+
+def _usual_level_file(game: Path, level: int) -> Path:
+    return game.with_stem(f"{game.stem}_lvl{level}")
+
+
+def _level_files(files: Iterable[Path]) -> dict[Path, dict[int, Path]]:
+    """Each game's levels by number. Letter case and leading zeros count only to settle a tie."""
+    files = sorted(files)
+    levels: dict[Path, dict[int, Path]] = {
+        path: {} for path in files if VgdlSource.recognises(path)
+    }
+    namesakes = defaultdict(list)
+    for game in levels:
+        namesakes[game.parent, game.stem.casefold()].append(game)
+    for path in files:
+        if match := _LEVEL_NAME.fullmatch(path.name):
+            stem, level = match[1], int(match[2])
+            games = namesakes[path.parent, stem.casefold()]
+            for game in [each for each in games if each.stem == stem] or games:
+                if level not in levels[game] or path == _usual_level_file(game, level):
+                    levels[game][level] = path
+    return levels
 
 
 def _merged(found: list[Finding]) -> list[Finding]:

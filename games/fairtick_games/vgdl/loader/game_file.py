@@ -51,6 +51,7 @@ class GameFile:
                 findings.warn(section.number, "GVGAI itself needs this before the InteractionSet")
         self._read_root(root)
         self.interactions = InteractionSet(sections["InteractionSet"], self.sprites, findings)
+        self._check_scores()
         self.endings = read_endings(sections["TerminationSet"], self.sprites, findings)
         lines = [line for section in sections["LevelMapping"] for line in section.children]
         self.mapping = Mapping(lines, self.sprites, findings)
@@ -66,6 +67,13 @@ class GameFile:
         self.obstacles = tuple({indexes[name]: None for name in names if name in indexes})
         for unknown in [name for name in names if name not in indexes][:1]:
             self.findings.warn(root.number, f"in obs, {self.sprites.unknown(unknown)}")
+
+    def _check_scores(self) -> None:
+        """A decimal comma makes a list, of which a lone player gets the first entry."""
+        for line, each in zip(self.interactions.lines, self.interactions.interactions, strict=True):
+            if max(len(each.score), len(each.score_if_killed)) > self.root.players:
+                message = "scores are whole, and what follows the comma is for a second player"
+                self.findings.warn(line, message)
 
     def define(self, level_path: Path, max_ticks: int | None = None) -> Definition:
         findings = Findings(str(level_path), self.findings.found)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairtick_games.findings import Findings, quote
+from fairtick_games.text import read_lines
 from fairtick_games.vgdl.definition import MAX_SIDE
 from fairtick_games.vgdl.engine.layout import MAX_CELLS, SPRITE_CAP
-from fairtick_games.vgdl.loader.outline import Line, read_lines, significant_lines
+from fairtick_games.vgdl.loader.outline import Line, significant_lines
 from fairtick_games.vgdl.loader.sprite_set import AVATAR, WALL, Fault, SpriteSet
 
 _MAX_CHARACTERS_NAMED = 8
@@ -62,17 +63,21 @@ def _read_symbol(key: str, words: list[str], line: int, sprites: SpriteSet) -> S
 
 
 def read_level(path: Path, mapping: Mapping, sprites: SpriteSet, findings: Findings) -> Level:
-    rows, first_line = read_lines(path, findings), 1
-    headings = [row.strip() for row in rows]
-    own_mapping = headings[0] == "LevelMapping"
+    rows = read_lines(path, findings)
+    # GVGAI cannot play a level that opens with an empty line, so no meaning is lost here.
+    start = next((index for index, row in enumerate(rows) if row), 0)
+    own_mapping = rows[start].strip() == "LevelMapping"
     if own_mapping:
+        headings = [row.strip() for row in rows]
         if "LevelDescription" not in headings:
-            raise findings.refusal(1, "after its LevelMapping a level needs a LevelDescription")
-        first_line = headings.index("LevelDescription") + 2
-        lines = significant_lines(rows[1 : first_line - 2], findings, first=2)
-        mapping, rows = Mapping(lines, sprites, findings), rows[first_line - 1 :]
-        while rows and not rows[-1]:
+            message = "after its LevelMapping a level needs a LevelDescription"
+            raise findings.refusal(start + 1, message)
+        end = headings.index("LevelDescription")
+        lines = significant_lines(rows[start + 1 : end], findings, first=start + 2)
+        mapping, start = Mapping(lines, sprites, findings), end + 1
+        while not rows[-1]:
             rows.pop()
+    rows, first_line = rows[start:], start + 1
 
     columns = _measure(rows, first_line, findings)
     rows = [row[:columns] for row in rows]
@@ -100,6 +105,8 @@ def _measure(rows: list[str], first_line: int, findings: Findings) -> int:
     last_line = first_line + len(rows) - 1
     if not any(row[columns - 1 : columns].strip() for row in rows):
         findings.warn(first_line, "spaces at the end of the first row widen the level")
+    if not any(row[:1].strip() for row in rows):
+        findings.warn(first_line, "every row is indented, which widens the level")
     for number, row in enumerate(rows, first_line):
         if row[columns:].strip():
             findings.warn(number, f"this row is cut to the first row's {columns} characters")

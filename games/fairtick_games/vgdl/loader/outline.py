@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fairtick_games.findings import Findings, quote
+from fairtick_games.shapes import MAX_NAME_LENGTH
+from fairtick_games.text import UNDECODED, read_lines
 
-MAX_FILE_BYTES = 1 << 20
 MAX_LINES = 5000
 MAX_LINE_WORDS = 300
 MAX_NESTING = 32
@@ -26,20 +27,6 @@ class Line:
         return [word for word in self.words if "=" not in word]
 
 
-def read_lines(path: Path, findings: Findings) -> list[str]:
-    try:
-        if not path.is_file():
-            raise findings.refusal(None, "there is no such file")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise findings.refusal(None, f"the file is over the limit of {MAX_FILE_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise findings.refusal(None, f"the file cannot be read: {error.strerror}") from error
-    if "\0" in text:
-        raise findings.refusal(None, "this is not UTF-8 text; save the file as UTF-8")
-    return text.removesuffix("\n").split("\n")
-
-
 def significant_lines(texts: list[str], findings: Findings, first: int = 1) -> list[Line]:
     """The lines that are not blank, the first of `texts` having the number `first`."""
     lines = []
@@ -47,6 +34,11 @@ def significant_lines(texts: list[str], findings: Findings, first: int = 1) -> l
         if words := content.split():
             if len(words) > MAX_LINE_WORDS:
                 raise findings.refusal(number, f"a line has at most {MAX_LINE_WORDS} words")
+            if max(map(len, words)) > MAX_NAME_LENGTH:
+                raise findings.refusal(number, f"a word has at most {MAX_NAME_LENGTH:,} characters")
+            if UNDECODED in content:
+                message = "letters here that are not UTF-8 all read alike; save the file as UTF-8"
+                findings.warn(number, message)
             lines.append(Line(number, content[: len(content) - len(content.lstrip())], words))
     if len(lines) > MAX_LINES:
         raise findings.refusal(None, f"the file is over the limit of {MAX_LINES:,} lines")

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, BinaryIO, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
@@ -13,10 +13,17 @@ import fairtick_games
 from fairtick import chance
 from fairtick.errors import FairtickError
 from fairtick.protocol import ClockRules, CountedClock, Ending, Figures, Outcome
-from fairtick_games import State
+from fairtick_games import GameError, State
+from fairtick_games.core.layout import MAX_PLAYERS
+from fairtick_games.findings import first_problem
 
 SUFFIX = ".replay"
-MAX_REPLAY_BYTES = 256_000_000  # unpacked
+# Unpacked. The largest map or level, with both seats' figures in full, stays within both.
+MAX_REPLAY_BYTES = 32_000_000
+MAX_REPLAY_MARKS = 2_500_000  # commas, quotation marks and opening brackets
+
+_Item = TypeVar("_Item")
+_List = Annotated[list[_Item], Field(fail_fast=True)]  # a million errors would fill memory
 
 
 class ReplayError(FairtickError):
@@ -34,11 +41,11 @@ class SeatResult(BaseModel):
 
 
 class SeatReplay(SeatResult):
-    actions: list[str] = Field(description="As applied, one for each tick")
-    charged: list[float] = Field(description="For each tick: milliseconds, or forward-model calls")
-    late_ticks: list[int]
+    actions: _List[str] = Field(description="As applied, one for each tick")
+    charged: _List[float] = Field(description="For each tick: milliseconds, or forward-model calls")
+    late_ticks: _List[int]
     stalls: dict[int, float] = Field({}, description="By tick: milliseconds that the host stalled")
-    excused_ticks: list[int] = Field([], description="Past the deadline only by a stall")
+    excused_ticks: _List[int] = Field([], description="Past the deadline only by a stall")
     figures: Figures
 
 
@@ -48,14 +55,14 @@ class Replay(BaseModel):
     game: str
     level: int
     definition: dict[str, Any]
-    legend: list[dict[str, Any]]
+    legend: _List[dict[str, Any]]
     clock: ClockRules | CountedClock
-    weights: tuple[float, ...] | None = None
+    weights: Annotated[tuple[float, ...], Field(fail_fast=True)] | None = None
     key: str = Field(pattern="^[0-9a-f]{64}$")
     ticks: int
-    objectives: list[float]
-    digests: list[str] = Field(description="Of the first state, and of the state after each tick")
-    seats: list[SeatReplay] = Field(min_length=1)
+    objectives: _List[float]
+    digests: _List[str] = Field(description="Of the first state, and of the state after each tick")
+    seats: list[SeatReplay] = Field(min_length=1, max_length=MAX_PLAYERS)
 
     @model_validator(mode="after")
     def _covers_every_tick(self) -> Self:
@@ -65,24 +72,23 @@ class Replay(BaseModel):
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        return cls.from_bytes(Path(path).read_bytes())
+        with Path(path).open("rb") as file:
+            return cls._read(file)
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> Self:
         """Read gzipped JSON, as `to_bytes` writes it."""
+        return cls._read(BytesIO(packed))
+
+    @classmethod
+    def _read(cls, packed: BinaryIO) -> Self:
         try:
-            unpacked = gzip.GzipFile(fileobj=BytesIO(packed)).read(MAX_REPLAY_BYTES + 1)
-            if len(unpacked) > MAX_REPLAY_BYTES:
-                raise ReplayError(f"A replay may unpack to {MAX_REPLAY_BYTES:,} bytes at most.")
-            return cls.model_validate_json(unpacked)
-        except (OSError, EOFError, zlib.error) as error:
-            raise ReplayError(f"Not a replay, which is gzipped JSON: {error}") from None
+            return cls.model_validate_json(_unpack(packed))
         except ValidationError as error:
-            first = error.errors()[0]
-            if first["loc"] == ("format",):
+            place, cause = first_problem(error)
+            if place == "format":
                 raise ReplayError("This replay's format is newer; upgrade Fairtick.") from None
-            place = ".".join(map(str, first["loc"])) or "content"
-            raise ReplayError(f"Not a valid replay: {place}: {first['msg']}") from None
+            raise ReplayError(f"Not a valid replay: {place or 'content'}: {cause}") from None
 
     def to_bytes(self) -> bytes:
         # No time stamp, so that equal matches give equal bytes.
@@ -98,7 +104,12 @@ class Replay(BaseModel):
                 f"This replay has rules version {self.rules_version}, "
                 f"and this Fairtick plays version {fairtick_games.RULES_VERSION}."
             )
-        state = fairtick_games.from_definition(self.definition, self.legend).start()
+        try:
+            state = fairtick_games.from_definition(self.definition, self.legend).start()
+        except GameError as error:
+            raise ReplayError(f"Not a valid replay: {error}") from None
+        if len(self.seats) != state.game.players:
+            raise ReplayError(f"The game has {state.game.players} seat(s), not {len(self.seats)}.")
         key = bytes.fromhex(self.key)
         for tick, digest in enumerate(self.digests):
             if tick:
@@ -133,6 +144,20 @@ class Replay(BaseModel):
             state.step(*actions, seed=chance.tick_seed(key, tick))
         except ValueError as error:
             raise ReplayError(f"Tick {tick} cannot be played: {error}") from None
+
+
+def _unpack(packed: BinaryIO) -> bytes:
+    try:
+        text = gzip.GzipFile(fileobj=packed).read(MAX_REPLAY_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ReplayError(f"Not a replay, which is gzipped JSON: {error}") from None
+    # Parsing turns two bytes of JSON into hundreds of memory, so size alone is no bound.
+    if len(text) > MAX_REPLAY_BYTES or sum(map(text.count, b',"[{')) > MAX_REPLAY_MARKS:
+        raise ReplayError(
+            f"A replay may unpack to {MAX_REPLAY_BYTES:,} bytes at most, "
+            f"with {MAX_REPLAY_MARKS:,} commas, quotation marks and opening brackets."
+        )
+    return text
 
 
 def final_outcomes(state: State, endings: list[Ending]) -> list[Outcome | None]:

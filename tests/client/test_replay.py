@@ -1,11 +1,16 @@
+import contextlib
 import gzip
 import json
 
 import pytest
-from tests.support import KEY, play, write_agent
+from hypothesis import given
+from hypothesis import strategies as st
+from tests.damage import damaged_bytes, damaged_json, quickly
+from tests.support import KEY, RACE, play, write_agent
 
 from fairtick import chance
-from fairtick.replay import Replay, ReplayError
+from fairtick.protocol import MAX_FIGURE_BYTES
+from fairtick.replay import MAX_REPLAY_BYTES, Replay, ReplayError
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +41,9 @@ def cut_short(replay):
         (lambda replay: replay.update(ticks=5), "do not cover 5 ticks"),
         (lambda replay: replay.update(rules_version=-1), "rules version -1"),
         (lambda replay: replay.update(format=2), "upgrade Fairtick"),
+        (lambda replay: replay["definition"].update(rows=0), "invalid at rows"),
+        (lambda replay: replay.update(seats=replay["seats"] * 2), "has 1 seat"),
+        (lambda replay: replay.update(digests=[0] * 10**5), r"digests\.0"),
         (cut_short, "recorded ending"),
     ],
 )
@@ -51,6 +59,32 @@ def test_other_bytes_are_refused(won):
     for packed in (b"", b"plain text", won.to_bytes()[:-20], gzip.compress(b"[]")):
         with pytest.raises(ReplayError, match=r"Not a (valid )?replay"):
             Replay.from_bytes(packed)
+
+
+@pytest.mark.parametrize(
+    ("unit", "count"), [(b" ", MAX_REPLAY_BYTES + 1), (b"[],", 1_500_000)], ids=["bytes", "values"]
+)
+def test_a_small_file_that_would_fill_memory_is_refused(unit, count):
+    with pytest.raises(ReplayError, match="may unpack to"):
+        Replay.from_bytes(gzip.compress(unit * count, 1))
+
+
+def test_the_densest_figures_that_two_agents_may_send_fit():
+    replay, _ = play("idle", "idle", game=RACE, max_ticks=1)
+    for seat in replay.seats:
+        seat.figures.moves[0] = {"many": [""] * (MAX_FIGURE_BYTES // 3)}
+    assert Replay.from_bytes(replay.to_bytes()) == replay
+
+
+@quickly
+@given(st.data())
+def test_a_damaged_replay_is_refused_or_shows_the_same_match(won, data):
+    text = json.dumps(data.draw(damaged_json(won.model_dump(mode="json"))))
+    for packed in (gzip.compress(text.encode()), data.draw(damaged_bytes(won.to_bytes()))):
+        with contextlib.suppress(ReplayError):
+            replay = Replay.from_bytes(packed)
+            replay.verify()
+            assert (replay.digests, replay.seats[0].score) == (won.digests, won.seats[0].score)
 
 
 def test_no_two_derived_seeds_or_keys_agree():

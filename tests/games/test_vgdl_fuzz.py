@@ -7,6 +7,7 @@ FAIRTICK_FUZZ_CASES sets how many of each kind are tried.
 import os
 import random
 
+import pytest
 from tests.games.sketches import game_text, write_game
 
 import fairtick_games
@@ -153,3 +154,35 @@ def test_damaged_definitions_are_refused_or_play(tmp_path):
         else:
             course(game, seed)
     assert 0 < refused < CASES
+
+
+def with_timer(*interactions):
+    definition = fairtick_games.load("arcade/orchard").definition()
+    return definition | {
+        "interactions": interactions,
+        "collisions": [],
+        "timers": [[1, 0, 0]],
+    }
+
+
+@pytest.mark.parametrize(
+    ("interaction", "message"),
+    [
+        ({"effect": "KILL_SPRITE", "subtract": True}, "killSprite has no parameter subtract"),
+        ({"effect": "UNDO_ALL", "repeating": True}, "a repeating timer has no delay"),
+        ({"effect": "UNDO_ALL", "score": ["x"] * 10**5}, r"at interactions\.0\.score\.0"),
+        (dict.fromkeys(map(str, range(20_000))), "20,001 of its values are wrong"),
+    ],
+)
+def test_a_definition_that_no_file_could_give_is_refused(interaction, message):
+    with pytest.raises(GameError, match=message):
+        fairtick_games.from_definition(with_timer(interaction))
+
+
+def test_the_longest_chain_of_timers_runs_to_its_end():
+    chain = [{"effect": "ADD_TIMER", "scheduled": number + 1} for number in range(1023)]
+    state = fairtick_games.from_definition(
+        with_timer(*chain, {"effect": "UNDO_ALL", "score": [7]})
+    ).start()
+    state.step("NIL")
+    assert state.scores == (7,)

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 from fairtick_games.core.layout import MAX_PLAYERS, Category
+from fairtick_games.vgdl.effects import EFFECTS, word_for
 from fairtick_games.vgdl.engine import layout
 from fairtick_games.vgdl.engine.codes import UNHELD_RESOURCE, Action, Behaviour, Effect, Termination
 
@@ -18,6 +19,10 @@ MAX_SPRITE_TYPES = 250
 MAX_SIDE = 1000
 MAX_BLOCK = 1000
 TICK_LIMIT = 2001
+_FIELDS_OF_ANY_EFFECT = (
+    *("effect", "score", "counter", "counter_else"),
+    *("delay", "repeating", "scheduled", "shielded"),
+)
 
 
 def _by_name(codes: type[IntEnum]) -> tuple[Any, Any]:
@@ -39,6 +44,7 @@ Real = Annotated[float, Field(ge=-(10**6), le=10**6)]
 Positive = Annotated[float, Field(ge=1e-6, le=10**6)]
 Index = Annotated[int, Field(ge=0)]
 TypeIndexes = Annotated[tuple[Index, ...], Field(max_length=MAX_SPRITE_TYPES)]
+Changes = Annotated[tuple[Whole, ...], Field(fail_fast=True)]
 Seats = Annotated[tuple[bool, ...], Field(max_length=MAX_PLAYERS)]
 Direction = tuple[Literal[-1, 0, 1], Literal[-1, 0, 1]]
 BehaviourName = Annotated[Behaviour, *_by_name(Behaviour)]
@@ -116,10 +122,10 @@ class Interaction(Data):
     """An effect with its parameters. `effects.EFFECTS` says which word fills which field."""
 
     effect: EffectName
-    score: tuple[Whole, ...] = ()
-    score_if_killed: tuple[Whole, ...] = ()
-    counter: tuple[Whole, ...] = ()
-    counter_else: tuple[Whole, ...] = ()
+    score: Changes = ()
+    score_if_killed: Changes = ()
+    counter: Changes = ()
+    counter_else: Changes = ()
     subject: Index | None = None
     replacement: Index | None = None
     counted: Index | None = None
@@ -201,6 +207,18 @@ class Definition(Data):
             raise ValueError("a family, or the type order, names a type twice")
         if any(index not in each.family for index, each in enumerate(self.types)):
             raise ValueError("a type is missing from its own family")
+        return self
+
+    @model_validator(mode="after")
+    def _check_parameters(self) -> Self:
+        """Effects share kernels, which trust each to have only its own parameters."""
+        for each in self.interactions:
+            own = EFFECTS[each.effect].parameters.values()
+            for name in sorted(each.model_fields_set.difference(own, _FIELDS_OF_ANY_EFFECT)):
+                if getattr(each, name) != Interaction.model_fields[name].default:
+                    raise ValueError(f"{word_for(each.effect)} has no parameter {name}")
+            if each.repeating and not each.delay:
+                raise ValueError("a repeating timer has no delay")
         return self
 
     def _named_types(self) -> Iterator[int | None]:

@@ -35,6 +35,7 @@ def forecast(definition: Definition) -> Forecast:
             result.created.update(_offspring(definition, sprite_type))
         for number, first, second in _triggers(definition, result.present):
             _apply(definition, result, number, first, second)
+            _apply_scheduled(definition, result, number)
         if result.created <= result.present:
             return result
         result.present |= result.created
@@ -92,8 +93,14 @@ def _apply(
         if trait in traits:
             affected.update(types)
     result.created.update(products(definition, interaction, first))
-    if interaction.scheduled is not None and interaction.scheduled not in result.interactions:
-        _apply(definition, result, interaction.scheduled, set(), set())
+
+
+def _apply_scheduled(definition: Definition, result: Forecast, number: int) -> None:
+    """What an interaction schedules runs with no sprites, and may schedule another in turn."""
+    later = definition.interactions[number].scheduled
+    while later is not None and later not in result.interactions:
+        _apply(definition, result, later, set(), set())
+        later = definition.interactions[later].scheduled
 
 
 def products(definition: Definition, interaction: Interaction, first: Iterable[int]) -> set[int]:

@@ -1,6 +1,8 @@
 import os
 import re
 import shutil
+import sys
+import time
 import zipfile
 from contextlib import closing
 from itertools import pairwise
@@ -25,13 +27,14 @@ import fairtick_games
 from fairtick.errors import AgentError
 from fairtick.protocol import ClockRules
 from fairtick_server.cluster.belongings import MAX_BYTES
+from fairtick_server.cluster.commands import check_needs
 from fairtick_server.cluster.parcels import Packer
 from fairtick_server.cluster.pool import ClusterPool
 from fairtick_server.containers.building import build_folder
 from fairtick_server.containers.engine import connect
 from fairtick_server.leagues.pools import LocalPool, PoolError, Venue, WithdrawnError
 from fairtick_server.leagues.runs import latest_runs
-from fairtick_server.playing.agents import image_agent
+from fairtick_server.playing.agents import image_agent, resolve_agent
 from fairtick_server.playing.play import play_match
 from fairtick_server.playing.slots import available_cores
 from fairtick_server.playing.spec import VoidMatchError
@@ -123,6 +126,25 @@ def test_a_file_that_would_miss_its_data_is_refused(tmp_path, monkeypatch, named
     spec = match_spec(write_agent(tmp_path / "agent", "a", f"print({named!r})"))
     with closing(Packer()) as packer, pytest.raises(AgentError, match=message):
         packer.pack(spec)
+
+
+def test_a_command_plays_only_where_its_script_is_the_same(tmp_path):
+    script, log = tmp_path / "bot.py", tmp_path / "log"
+    script.write_text("old")
+    os.utime(script, (0, 0))
+    command = resolve_agent(f"cmd:{sys.executable} bot.py log", tmp_path)
+    with closing(Packer()) as packer:
+        log.touch()
+        os.utime(log, (time.time() + 1,) * 2)
+        order, _ = packer.pack(match_spec(command))
+    log.write_text("a line")
+    check_needs(order.needs)
+    script.write_text("newer")
+    with pytest.raises(VoidMatchError, match=r"bot\.py differs"):
+        check_needs(order.needs)
+    script.unlink()
+    with pytest.raises(VoidMatchError, match="not sent"):
+        check_needs(order.needs)
 
 
 def test_a_parcel_is_sent_once_and_again_if_the_cache_is_emptied(dask, pool, tmp_path):

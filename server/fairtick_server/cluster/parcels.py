@@ -1,7 +1,6 @@
 """The bulky parts of a match, each named by the hash of its content, as the runner sends them."""
 
-import os
-import shlex
+import time
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,6 +17,7 @@ from fairtick_server.cluster.belongings import (
     digest_of,
     files_in,
 )
+from fairtick_server.cluster.commands import Needs, needs_of
 from fairtick_server.containers.building import save_image
 from fairtick_server.containers.engine import connect
 from fairtick_server.playing.agents import AgentSpec
@@ -31,8 +31,8 @@ class Order:
     spec: MatchSpec
     level: str
     agents: tuple[str | None, ...]
-    paths: tuple[str, ...]
-    """What commands need, which cannot be sent and must be on the worker already."""
+    needs: Needs
+    """What commands name, which is not sent and must be on the worker already."""
     working_folder: str | None
     """The runner's, as a path among the parcels, if it lies in a Python file's folder."""
 
@@ -54,6 +54,7 @@ class Packer:
 
     def __init__(self) -> None:
         self._parcels: dict[tuple[str, str | None], Parcel | None] = {}
+        self._began_at = time.time()
         self._copies: list[tuple[Path, TemporaryDirectory[str]]] = []
 
     def close(self) -> None:
@@ -78,9 +79,9 @@ class Packer:
             agents=tuple(agent.model_copy(update={"source": None}) for agent in spec.agents),
         )
         names = tuple(parcel.name if parcel else None for parcel in agents)
-        paths = tuple(path for agent in spec.agents for path in _paths_of(agent))
+        needs = needs_of(spec.agents, self._began_at)
         parcels = {parcel.name: parcel for parcel in (level, *agents) if parcel}
-        return Order(bare, level.name, names, paths, _working_folder(spec, names)), parcels
+        return Order(bare, level.name, names, needs, _working_folder(spec, names)), parcels
 
     def _parcel_of(self, agent: AgentSpec) -> Parcel | None:
         key = agent.target, agent.source
@@ -129,13 +130,6 @@ def _working_folder(spec: MatchSpec, parcels: tuple[str | None, ...]) -> str | N
             if here.is_relative_to(folder):
                 return f"{parcel}/{here.relative_to(folder).as_posix()}"
     return None
-
-
-def _paths_of(agent: AgentSpec) -> list[str]:
-    if agent.folder is None:
-        return []
-    named = [Path(agent.folder, word) for word in shlex.split(agent.target)]
-    return [agent.folder, *(str(path) for path in named if os.path.exists(path))]  # noqa: PTH110
 
 
 def _write_image(image_id: str, target: Path) -> None:

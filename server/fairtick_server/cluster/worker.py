@@ -21,13 +21,13 @@ from distributed.core import Status
 
 from fairtick.errors import FairtickError
 from fairtick_server.cluster import cache as parcels
+from fairtick_server.cluster.commands import check_needs, check_programs
 from fairtick_server.cluster.host import taking_turn
 from fairtick_server.cluster.parcels import Order
 from fairtick_server.cluster.versions import Versions, own_versions
 from fairtick_server.leagues.environment import describe_environment
-from fairtick_server.playing.agents import resolve_agent
 from fairtick_server.playing.slots import Slots, WorkerError, cores_of
-from fairtick_server.playing.spec import MatchRecord, MatchSpec, StalledError, VoidMatchError
+from fairtick_server.playing.spec import MatchRecord, MatchSpec, StalledError
 
 _MISSING = re.compile(r"^(ModuleNotFoundError|FileNotFoundError)\b.*\s*\Z", re.MULTILINE)
 _starting = threading.Lock()
@@ -96,8 +96,7 @@ def play_order(versions: Versions, sealed: bytes) -> tuple[str, bytes]:
 
 
 def _play(worker: Worker, play: _Play, order: Order) -> Reply:
-    if missing := [path for path in order.paths if not Path(path).exists()]:
-        raise VoidMatchError(f"A command needs {missing[0]}, which is not sent. Use an image.")
+    check_needs(order.needs)
     if lacking := parcels.lacking(order):
         return Lacking(lacking)
     spec = parcels.unpack(order)
@@ -130,7 +129,7 @@ def _slots(threads: int) -> Slots:
 def _referee(play: _Play, spec: MatchSpec, folder: Path) -> Reply:
     """This runs in the slot's process."""
     try:
-        _check_programs(spec)
+        check_programs(spec.agents)
         with chdir(folder):
             record = play(spec)
     except StalledError as error:
@@ -142,12 +141,6 @@ def _referee(play: _Play, spec: MatchSpec, folder: Path) -> Reply:
         if agent.kind == "file" and seat.ending == "crashed" and (found := _MISSING.search(log)):
             return Unable(f"{agent.name} lacks something on the worker: {found[0].strip()}")
     return record
-
-
-def _check_programs(spec: MatchSpec) -> None:
-    for agent in spec.agents:
-        if agent.folder is not None:
-            resolve_agent(f"cmd:{agent.target}", Path(agent.folder))
 
 
 def _explain(error: Exception) -> str:

@@ -11,6 +11,7 @@ from fairtick.protocol import MAX_FIGURE_BYTES, ClockRules, CountedClock
 from fairtick_server.playing.log import MAX_LOG_BYTES
 from fairtick_server.playing.slots import Slots, WorkerError
 from fairtick_server.playing.spec import VoidMatchError
+from fairtick_server.referee.figures import MAX_FIGURE_DEPTH
 
 ROOMY = ClockRules(move_ms=5000, bank_ms=5000)
 BOTH_WAYS = pytest.mark.parametrize("clock", [ROOMY, COUNTED], ids=["timed", "counted"])
@@ -138,6 +139,15 @@ def test_figures_past_the_limit_are_dropped_and_marked(tmp_path, clock):
     act = f"self.attach(text='x' * {MAX_FIGURE_BYTES // 3}); return 'RIGHT'"
     [seat] = play(write_agent(tmp_path, "a", act), clock=clock)[0].seats
     assert (list(seat.figures.moves), seat.figures.truncated, seat.outcome) == ([0, 1], True, "win")
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize(("depth", "kept"), [(MAX_FIGURE_DEPTH, 6), (198, 0)])
+def test_no_depth_of_figures_spoils_the_replay_or_the_result(tmp_path, clock, depth, kept):
+    top = f"import json; NEST = json.loads('[' * {depth - 1} + ']' * {depth - 1})"
+    agent = write_agent(tmp_path, "a", "self.attach(nest=NEST); return 'RIGHT'", top)
+    [seat] = play(agent, clock=clock)[0].seats
+    assert (len(seat.figures.moves), seat.outcome) == (kept, "win")
 
 
 @BOTH_WAYS

@@ -11,13 +11,16 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from pydantic import ValidationError
 
 import fairtick_games
 from fairtick import Budget, chance
 from fairtick.player import Player
 from fairtick.protocol import CountedClock, Figures
+from fairtick_server.errors import invalid
 from fairtick_server.playing.slots import leave_will
 from fairtick_server.playing.spec import MatchRecord, MatchSpec, Trace, record_of
+from fairtick_server.referee.figures import SentFigures
 from fairtick_server.referee.match import Match
 from fairtick_server.system.alarm import interrupting
 
@@ -46,8 +49,7 @@ def play_counted(spec: MatchSpec, clock: CountedClock) -> MatchRecord:
                 turn[0] = index
                 seat.take_turn()
     for seat, record in zip(seats, match.seats, strict=True):
-        if seat.player:
-            record.figures = Figures.model_validate_json(seat.player.figures())
+        record.figures = seat.figures()
     return record_of(spec, match, [seat.trace for seat in seats])
 
 
@@ -101,6 +103,15 @@ class _CountedSeat:
             match.forfeit(self._index, "crashed", f"raised {type(error).__name__}")
         else:
             match.submit(self._index, action, calls=game.steps - steps)
+
+    def figures(self) -> Figures:
+        if self.player is None:
+            return Figures()
+        try:
+            return SentFigures.model_validate_json(self.player.figures())
+        except ValidationError as error:
+            self.trace.log.write(f"The figures were not kept: {invalid(error.errors())}\n".encode())
+            return Figures(truncated=True)
 
     def _log_traceback(self) -> None:
         self.trace.log.write(traceback.format_exc().encode(errors="replace"))

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from fairtick.protocol import MAX_FIGURE_BYTES, Figures, Join, Move, Turn, Welcome
 from fairtick_server.errors import UnauthorizedError
+from fairtick_server.referee.figures import SentFigures
 from fairtick_server.referee.live import LiveMatch
 from fairtick_server.web import bearer_token, documented_body, json_response, read_message
 
@@ -37,6 +38,6 @@ def referee_router(find_seat: SeatFinder) -> APIRouter:
     @router.post("/figures", status_code=204, openapi_extra=documented_body(Figures))
     async def figures(request: Request) -> None:
         live, index = seat_of(request)
-        live.keep_figures(index, await read_message(request, Figures, MAX_FIGURE_BYTES))
+        live.keep_figures(index, await read_message(request, SentFigures, MAX_FIGURE_BYTES))
 
     return router

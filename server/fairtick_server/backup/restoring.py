@@ -90,8 +90,7 @@ def _restore(path: Path, archive: ZipFile, manifest: Manifest) -> None:
             _load_tables(connection, archive, manifest, home)
         fairtick_migrations.upgrade(connection, metadata)
         submissions_folder()  # made for its owner only
-        for member in files:
-            _extract(archive, member, home / member.filename)
+        _extract(archive, files, home)
         connection.commit()
     database.dispose()
 
@@ -137,21 +136,24 @@ def _is_same(archive: ZipFile, member: ZipInfo, path: Path) -> bool:
         return all(chunk == ours.read(len(chunk)) for chunk in chunks) and not ours.read(1)
 
 
-def _extract(archive: ZipFile, member: ZipInfo, path: Path) -> None:
-    """Whole or not at all, so that a restore that was cut off can be run again."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = data_folder() / "restoring.partial"
+def _extract(archive: ZipFile, files: list[ZipInfo], home: Path) -> None:
+    """Each whole or not at all, so that a restore that was cut off can be run again."""
+    partial = home / "restoring.partial"
     try:
-        partial.touch(mode=0o600)
-        with archive.open(member) as source, partial.open("wb") as target:
-            shutil.copyfileobj(source, target)
-            target.flush()
-            os.fsync(target.fileno())
-        if member.filename != TOKEN_FILE:  # whose mode is lost if the backup is zipped anew
-            partial.chmod(member.external_attr >> 16 & 0o777 | 0o600)
-        shutil.move(partial, path)
+        partial.mkdir(mode=0o700, exist_ok=True)
+        written = {member: Path(archive.extract(member, partial)) for member in files}
+        # Only now, so that one wait for the disk serves many files.
+        for member, path in written.items():
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
+            # The token's mode is lost if the backup is zipped anew.
+            mode = 0 if member.filename == TOKEN_FILE else member.external_attr >> 16 & 0o777
+            path.chmod(mode | 0o600)
+        for member, path in written.items():
+            (home / member.filename).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, home / member.filename)
     finally:
-        partial.unlink(missing_ok=True)
+        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _moving(old_home: Path, new_home: Path) -> Callable[[str], str]:

@@ -59,12 +59,19 @@ def dump(connection: Connection, table: Table, file: IO[bytes]) -> int:
 def load(connection: Connection, table: Table, file: IO[bytes], edit_json: Convert) -> None:
     """Fill an empty table from what `dump` wrote. `edit_json` gets the text of each JSON value."""
     columns = [table.columns[name] for name in json.loads(file.readline())]
+    dialect = connection.dialect
+    as_stored = Instant().dialect_impl(dialect).bind_processor(dialect)
+    assert as_stored
     converts = _converts(
         columns,
-        {sa.DateTime: datetime.fromisoformat, sa.LargeBinary: b64decode, sa.JSON: edit_json},
+        {
+            sa.DateTime: lambda text: as_stored(datetime.fromisoformat(text)),
+            sa.LargeBinary: b64decode,
+            sa.JSON: edit_json,
+        },
     )
     batches = (zip(*_converted(json.loads(line), converts), strict=True) for line in file)
-    if connection.dialect.name == "sqlite":
+    if dialect.name == "sqlite":
         _insert(connection, table, columns, batches)
     else:
         _copy(connection, table, columns, batches)
@@ -73,10 +80,10 @@ def load(connection: Connection, table: Table, file: IO[bytes], edit_json: Conve
 def _insert(
     connection: Connection, table: Table, columns: list[Column[Any]], batches: Batches
 ) -> None:
-    plain = sa.table(table.name, *(sa.column(each.name, _plain_type(each)) for each in columns))
-    names = plain.columns.keys()
+    """Straight to the driver, since SQLAlchemy's work on a row takes far longer than SQLite's."""
+    statement = f"INSERT INTO {_target(table, columns)} VALUES ({', '.join('?' * len(columns))})"
     for rows in batches:
-        connection.execute(sa.insert(plain), [dict(zip(names, row, strict=True)) for row in rows])
+        connection.exec_driver_sql(statement, list(rows))
 
 
 def _copy(
@@ -84,10 +91,9 @@ def _copy(
 ) -> None:
     import psycopg
 
-    names = ", ".join(f'"{column.name}"' for column in columns)
     cursor: Any = connection.connection.cursor()
     try:
-        with cursor, cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
+        with cursor, cursor.copy(f"COPY {_target(table, columns)} FROM STDIN") as copy:
             for rows in batches:
                 for row in rows:
                     copy.write_row(row)
@@ -98,6 +104,11 @@ def _copy(
         sequence = sa.func.pg_get_serial_sequence(table.name, "id")
         connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(table.c.id))))
     connection.exec_driver_sql(f'ANALYZE "{table.name}"')
+
+
+def _target(table: Table, columns: list[Column[Any]]) -> str:
+    names = ", ".join(f'"{column.name}"' for column in columns)
+    return f'"{table.name}" ({names})'
 
 
 def _plain_type(column: Column[Any]) -> Any:

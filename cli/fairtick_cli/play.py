@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 import typer
 
@@ -22,9 +22,9 @@ def play(
         list[str],
         typer.Argument(
             metavar="AGENT... GAME",
-            help="An agent for each player, then the game. An agent is a built-in name or a Python "
-            "file, either with optional parameters as in mcts:depth=20, or else a .js file, "
-            "cmd:COMMAND or image:NAME.",
+            help="An agent for each player, then the game. An agent is a built-in name, a Python "
+            "file or its folder, each with optional parameters as in mcts:depth=20, or else a .js "
+            "file, cmd:COMMAND or image:NAME.",
         ),
     ],
     level: Level = 0,
@@ -54,8 +54,8 @@ def play(
         raise typer.BadParameter("name an agent and a game; `fairtick games list` shows the games.")
     if sum(budget is not None for budget in (clock, calls, iterations)) > 1:
         raise typer.BadParameter("choose one of --clock, --calls and --iterations.")
-    if replay and not replay.parent.is_dir():
-        raise typer.BadParameter(f"there is no folder {replay.parent}.", param_hint="--replay")
+    if replay:
+        _check_replay_path(replay)
 
     import fairtick_games
     from fairtick import chance
@@ -98,6 +98,24 @@ def play(
 def seat_cells(seat: "SeatResult") -> list[object]:
     ending = f"{seat.ending}: {seat.reason}" if seat.reason else seat.ending
     return [seat.agent, seat.outcome, f"{seat.score:g}", seat.late_moves, ending]
+
+
+def _check_replay_path(path: Path) -> None:
+    """Before the match, which may be long. A slip must not overwrite an agent or a game."""
+    from fairtick.replay import SUFFIX, Replay, ReplayError
+
+    def refuse(reason: str) -> NoReturn:
+        raise typer.BadParameter(reason, param_hint="--replay")
+
+    if not path.parent.is_dir():
+        refuse(f"there is no folder {path.parent}.")
+    if path.is_dir():
+        refuse(f"{path} is a folder; name a file.")
+    if path.is_file() and path.suffix != SUFFIX and path.stat().st_size:
+        try:
+            Replay.load(path)
+        except ReplayError:
+            refuse(f"{path} exists, and is no replay; choose another name.")
 
 
 def _read_weights(text: str, game: "Game") -> tuple[float, ...]:

@@ -2,14 +2,20 @@
 
 import itertools
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fairtick_cli.options import AsJson, RunNumber
+from fairtick_cli.options import AsJson, RunNumber, Server
 from fairtick_cli.output import say, show, show_json
-from fairtick_cli.stored import open_run
+from fairtick_cli.remote import connect
+from fairtick_cli.stored import league_name
+from fairtick_cli.stored_matches import StoredMatches
+
+if TYPE_CHECKING:
+    from fairtick.api import Client
 
 app = typer.Typer(
     help="Check, save and animate replays, and read agents' logs.", no_args_is_help=True
@@ -21,13 +27,15 @@ Targets = Annotated[
 
 
 @app.command()
-def verify(targets: Targets, number: RunNumber = None, as_json: AsJson = False) -> None:
+def verify(
+    targets: Targets, number: RunNumber = None, server: Server = None, as_json: AsJson = False
+) -> None:
     """Play replays again on the engine; exit with 1 unless every tick and result agrees."""
     from fairtick.replay import Replay, ReplayError
     from fairtick_games import GameError
 
     verified, failed = 0, []
-    for name, packed in _replays(targets, number):
+    for name, packed in _replays(targets, number, server):
         try:
             Replay.from_bytes(packed).verify()
             verified += 1
@@ -48,16 +56,17 @@ def save(
     targets: Targets,
     out: Annotated[Path, typer.Option(help="The folder to write ID.replay files in.")] = Path(),
     number: RunNumber = None,
+    server: Server = None,
     as_json: AsJson = False,
 ) -> None:
     """Write stored replays to files."""
     from fairtick.replay import SUFFIX
 
     files = []
-    for name, packed in _replays(targets, number):
+    for file, packed in _with_files(_replays(targets, number, server), out, SUFFIX):
         out.mkdir(parents=True, exist_ok=True)
-        files.append(out / f"{Path(name).stem}{SUFFIX}")
-        files[-1].write_bytes(packed)
+        file.write_bytes(packed)
+        files.append(file)
     if as_json:
         return show_json({"files": files})
     return show("\n".join(map(str, files)))
@@ -74,6 +83,7 @@ def gif(
         int | None, typer.Option(min=1, max=1000, help="Ticks a second; by default, the game's.")
     ] = None,
     number: RunNumber = None,
+    server: Server = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw replays as animated GIFs."""
@@ -81,18 +91,18 @@ def gif(
     from fairtick.replay import Replay
     from fairtick_games.animation import write_gif
 
-    replays, is_file = _replays(targets, number), out.suffix.lower() == ".gif"
-    if is_file:
+    replays = _with_files(_replays(targets, number, server), out, ".gif")
+    if out.suffix.lower() == ".gif":
         first = list(itertools.islice(replays, 2))
         if len(first) > 1:
             raise FairtickError(f"{out} can hold one match; for several, name a folder.")
-        replays = iter(first)
+        replays = ((out, packed) for _, packed in first)
     files = []
-    for name, packed in replays:
+    for file, packed in replays:
         replay = Replay.from_bytes(packed)
-        files.append(out if is_file else out / f"{Path(name).stem}.gif")
-        files[-1].parent.mkdir(parents=True, exist_ok=True)
-        write_gif(replay.states(), replay.ticks, files[-1], side=size, pace=pace)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_gif(replay.states(), replay.ticks, file, side=size, pace=pace)
+        files.append(file)
     if as_json:
         return show_json({"files": files})
     return show("\n".join(map(str, files)))
@@ -100,41 +110,52 @@ def gif(
 
 @app.command()
 def log(
-    match: Annotated[int, typer.Argument(help="The match's id.")], as_json: AsJson = False
+    match: Annotated[int, typer.Argument(help="The match's id.")],
+    server: Server = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show what the agents of a match printed."""
-    from fairtick_server.matches.queries import get_kept, get_match
-    from fairtick_server.storage.database import open_database
-
-    database = open_database()
-    logs = get_kept(database, match).logs
+    with _matches(server) as matches:
+        logs, seats = matches.logs(match), matches.match(match).seats
     if as_json:
         show_json(logs)
         return
-    for seat, text in zip(get_match(database, match).seats, logs, strict=True):
-        say(f"--- {seat.agent} ---")
-        show(text.rstrip())
+    for seat, text in zip(seats, logs, strict=True):
+        if text is not None:  # a server withholds another team's
+            say(f"--- {seat.agent} ---")
+            show(text.rstrip())
 
 
-def _replays(targets: list[str], number: int | None) -> Iterator[tuple[str, bytes]]:
+def _matches(server: str | None) -> "AbstractContextManager[Client | StoredMatches]":
+    return connect(server) if server else nullcontext(StoredMatches())
+
+
+def _replays(
+    targets: list[str], number: int | None, server: str | None
+) -> Iterator[tuple[str, bytes]]:
     from fairtick.replay import SUFFIX
 
-    for target in targets:
-        path = Path(target)
-        if path.suffix != ".toml" and (path.is_file() or path.suffix == SUFFIX):
-            yield target, path.read_bytes()
-        else:
-            yield from _stored_replays(target, number)
+    with _matches(server) as matches:
+        for target in dict.fromkeys(targets):
+            path = Path(target)
+            if path.suffix != ".toml" and (path.is_file() or path.suffix == SUFFIX):
+                yield target, path.read_bytes()
+            elif target.isdecimal():
+                yield target, matches.replay_file(int(target))
+            else:
+                for match in matches.matches(league_name(target), number):
+                    yield str(match.id), matches.replay_file(match.id)
 
 
-def _stored_replays(target: str, number: int | None) -> Iterator[tuple[str, bytes]]:
-    from fairtick_server.matches.pages import all_matches
-    from fairtick_server.matches.queries import get_kept
-    from fairtick_server.storage.database import open_database
+def _with_files(
+    replays: Iterator[tuple[str, bytes]], folder: Path, suffix: str
+) -> Iterator[tuple[Path, bytes]]:
+    """Two replays of one name, from two folders, must not share a file."""
+    from fairtick.errors import FairtickError
 
-    if target.isdecimal():
-        yield target, get_kept(open_database(), int(target)).replay
-        return
-    database, run = open_run(target, number)
-    for match in all_matches(database, run.id):
-        yield str(match.id), get_kept(database, match.id).replay
+    names: dict[Path, str] = {}
+    for name, packed in replays:
+        file = folder / f"{Path(name).stem}{suffix}"
+        if names.setdefault(file, name) != name:
+            raise FairtickError(f"{names[file]} and {name} would both be written to {file}.")
+        yield file, packed

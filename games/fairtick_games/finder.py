@@ -21,7 +21,7 @@ def home() -> Path:
     """Where Fairtick keeps its data."""
     chosen = os.environ.get("FAIRTICK_HOME")
     if chosen:
-        return Path(chosen).expanduser()
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 - Path's raises on "~nobody"
     try:
         return platformdirs.user_data_path("fairtick")
     except RuntimeError:

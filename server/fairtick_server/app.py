@@ -1,7 +1,9 @@
 """The main server: the API, the site, practice, the league runner and the competitions' host."""
 
+import errno
 import gc
 import signal
+import socket
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -17,6 +19,7 @@ from fairtick_server.accounts.admin import admin_token
 from fairtick_server.address import publishing
 from fairtick_server.competitions import routes as competitions
 from fairtick_server.competitions.host import host_competitions
+from fairtick_server.heads import BoundedHeads
 from fairtick_server.leagues import routes as leagues
 from fairtick_server.leagues.duty import play_queue
 from fairtick_server.leagues.pools import Venue
@@ -84,13 +87,11 @@ def serve(
 ) -> None:
     """Serve until interrupted. `announce` gets the address as soon as it accepts connections."""
     app = create_app(workers, cluster)
-    try:
-        listener = listen(host, port)
-    except OSError as error:
-        raise FairtickError(f"Cannot listen: {error.strerror}. Try another --port.") from None
+    listener = _listener(host, port)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     config = uvicorn.Config(
         app,
+        http=BoundedHeads,
         ws="none",
         log_config=None,  # so that its messages go the way of ours
         log_level="warning",
@@ -103,3 +104,14 @@ def serve(
     with publishing(url):
         announce(url)
         uvicorn.Server(config).run([listener])
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    # To a socket, an empty host means every interface; in a script, it is an unset variable.
+    if not (host and host.isascii()):
+        raise FairtickError(f"--host cannot be {host!r}; 0.0.0.0 opens the server to the network.")
+    try:
+        return listen(host, port)
+    except OSError as error:
+        option = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
+        raise FairtickError(f"Cannot listen: {error.strerror}. Try another {option}.") from None

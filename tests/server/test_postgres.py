@@ -42,6 +42,11 @@ def test_every_usual_scheme_selects_postgres(postgres_url, monkeypatch, home, sc
         "postgresql://me:hunter2/db",
         "mysql://me:hunter2@127.0.0.1/db",
         "sqlite://",
+        "sqlite://me:hunter2@/db",
+        "sqlite+other:///db",
+        "sqlite:///db?timeout=hunter2",
+        "postgresql:///db?port=hunter2",
+        "postgresql:///hunter2\udcff",
     ],
 )
 def test_a_bad_url_is_explained_and_never_quoted(monkeypatch, url):

@@ -19,7 +19,7 @@ from fairtick.protocol import SOCKET_VARIABLE, TOKEN_VARIABLE, URL_VARIABLE
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.cpu_time import process_meter
 from fairtick_server.playing.running import Exit, exit_of
-from fairtick_server.playing.spec import Trace
+from fairtick_server.playing.spec import Trace, VoidMatchError
 from fairtick_server.system import IS_LINUX
 from fairtick_server.system.events import Inherited, following
 from fairtick_server.system.processes import (
@@ -42,7 +42,12 @@ def start_fork_server() -> None:
         from multiprocessing import forkserver
 
         forkserver.set_forkserver_preload(["__main__", "fairtick_server.playing.preload"])
-        forkserver.ensure_running()
+        try:
+            forkserver.ensure_running()
+        except OSError as error:  # a socket's path has about 100 bytes at most
+            raise VoidMatchError(
+                f"Agents cannot be started: {error}. Name a short, writable folder in TMPDIR."
+            ) from None
 
 
 class AgentProcess:

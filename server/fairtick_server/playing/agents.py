@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from fairtick import Agent
 from fairtick.errors import AgentError, unknown_name
-from fairtick.loading import class_in_source, installed_class
+from fairtick.loading import agent_file_in, class_in_source, installed_agents, installed_class
 from fairtick.parameters import checked_params
 from fairtick.results import EntrantRecord
 from fairtick_games import Game
@@ -87,9 +87,11 @@ def resolve_agent(
 ) -> AgentSpec:
     """Read `NAME`, `FILE.py` (either may add `:key=value,...`), `cmd:COMMAND` or `image:NAME`.
 
-    `FILE.js` is short for `cmd:node FILE.js`. Paths are relative to `base`. With no base, only
-    installed agents are allowed.
+    `FILE.js` is short for `cmd:node FILE.js`, and a folder for the agent's file in it. Paths are
+    relative to `base`. With no base, only installed agents are allowed.
     """
+    if "\0" in text or text.encode(errors="replace").decode() != text:
+        raise AgentError(f"{text!r} is not UTF-8 text, or holds a NUL.")
     if text.startswith("image:"):
         if base is None:
             raise AgentError(_ONLY_BUILT_IN)
@@ -101,19 +103,22 @@ def resolve_agent(
     params = _parse_settings(settings) | (params or {})
     suffix = f":{settings}" if settings else ""
 
-    if not (is_command or target.endswith((".py", ".js")) or _is_path(target)):
+    is_folder = base and target not in installed_agents() and _is_folder(base, target)
+    if not (is_command or target.endswith((".py", ".js")) or _is_path(target) or is_folder):
         checked_params(installed_class(target), params)
         return AgentSpec(name=name or text, kind="installed", target=target, params=params)
     if base is None:
         raise AgentError(_ONLY_BUILT_IN)
-    if params and (is_command or target.endswith(".js")):
-        raise AgentError("a command takes no `params`; put them on its command line.")
     if is_command:
-        return _command(text.removeprefix("cmd:"), base.absolute(), name)
-    path = (base / Path(target).expanduser()).resolve()
-    if path.suffix == ".js" and path.is_file():
-        return _command(shlex.join(["node", str(path)]), base.absolute(), name)
-    return _file(path, name or path.stem + suffix, params)
+        return _command(text.removeprefix("cmd:"), base.absolute(), name, params)
+    # Path's own methods raise on "~nobody", and on a circle of links.
+    path = Path(os.path.realpath(base / os.path.expanduser(target)))  # noqa: PTH111
+    name = name or (path.name if is_folder else path.stem) + suffix
+    if is_folder:
+        path = path / "agent.js" if (path / "agent.js").is_file() else agent_file_in(path)
+    if path.suffix == ".js" and _is_file(path):
+        return _command(shlex.join(["node", str(path)]), base.absolute(), name, params)
+    return _file(path, name, params)
 
 
 def _split_settings(text: str) -> tuple[str, str]:
@@ -130,13 +135,13 @@ def _parse_settings(settings: str) -> dict[str, Any]:
             raise AgentError(f"{setting!r} is not a parameter; write key=value.")
         try:
             params[key] = json.loads(value)
-        except ValueError:
+        except (ValueError, RecursionError):
             params[key] = value
     return params
 
 
 def _file(path: Path, name: str, params: dict[str, Any]) -> AgentSpec:
-    if not path.is_file():
+    if not _is_file(path):
         neighbours = [each.name for each in path.parent.glob("*.[pj][ys]")]
         raise AgentError(f"in {path.parent}: {unknown_name('agent file', path.name, neighbours)}")
     if path.stat().st_size > MAX_SOURCE_BYTES:
@@ -159,7 +164,9 @@ def _file(path: Path, name: str, params: dict[str, Any]) -> AgentSpec:
     return spec
 
 
-def _command(command: str, folder: Path, name: str | None) -> AgentSpec:
+def _command(command: str, folder: Path, name: str | None, params: dict[str, Any]) -> AgentSpec:
+    if params:
+        raise AgentError("a command takes no `params`; put them on its command line.")
     try:
         program, *arguments = split_command(command)
     except ValueError:
@@ -183,6 +190,10 @@ def _image(reference: str, name: str | None) -> AgentSpec:
 
 def _is_path(text: str) -> bool:
     return "/" in text or os.sep in text
+
+
+def _is_folder(base: Path, text: str) -> bool:
+    return bool(text) and os.path.isdir(base / os.path.expanduser(text))  # noqa: PTH111, PTH112
 
 
 def _is_file(path: Path) -> bool:

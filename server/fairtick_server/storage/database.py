@@ -50,11 +50,12 @@ def open_database() -> Engine:
 
 def connect_database() -> Engine:
     """The same, with its tables as they are."""
-    url = _configured_url()
-    if url.get_backend_name() == "sqlite":
-        engine = _sqlite_engine(url)
-    else:
-        engine = postgres_engine(url, _BUSY_SECONDS)
+    try:
+        url = _configured_url()
+        is_sqlite = url.get_backend_name() == "sqlite"
+        engine = _sqlite_engine(url) if is_sqlite else postgres_engine(url, _BUSY_SECONDS)
+    except (ArgumentError, ValueError):
+        raise StorageError(_BAD_URL) from None
     event.listen(engine, "handle_error", explain)
     return engine
 
@@ -95,28 +96,25 @@ def _configured_url() -> URL:
     given = os.environ.get("FAIRTICK_DATABASE_URL", "").strip()
     if not given:
         return URL.create("sqlite", database=str(data_folder() / "fairtick.sqlite"))
-    try:
-        url = make_url(given)
-    except (ArgumentError, ValueError):
-        raise StorageError(_BAD_URL) from None
+    url = make_url(given)
     if url.get_backend_name() == "sqlite":
         is_sound = url.database not in (None, "", ":memory:")
     else:
         # The rest of a password with a bare @ would be taken for the host, and named in errors.
         has_stray_at = "@" in f"{url.host}{url.database}{list(url.query)}"
         is_sound = url.get_backend_name() in ("postgres", "postgresql") and not has_stray_at
-    if not is_sound:
+    if not (is_sound and given.isprintable()):
         raise StorageError(_BAD_URL)
     return url
 
 
 def _sqlite_engine(url: URL) -> Engine:
     path = Path(url.database or "").absolute()
+    url = url.set(database=str(path), query={"timeout": str(_BUSY_SECONDS), **url.query})
+    engine = create_engine(url, hide_parameters=True)
     # It holds the runs' secrets. Never open an existing one: closing it drops SQLite's locks.
     if not path.exists():
         path.touch(mode=0o600)
-    url = url.set(database=str(path), query={"timeout": str(_BUSY_SECONDS), **url.query})
-    engine = create_engine(url, hide_parameters=True)
     event.listen(engine, "connect", _configure_sqlite)
     return engine
 

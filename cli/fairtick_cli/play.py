@@ -1,6 +1,7 @@
 """`fairtick play`."""
 
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
@@ -10,9 +11,12 @@ from fairtick_cli.options import AsJson, Level
 from fairtick_cli.output import say, show, show_json, show_rows
 
 if TYPE_CHECKING:
+    from fairtick.protocol import ClockRules, CountedClock
     from fairtick.replay import SeatResult
     from fairtick_games import Game
-    from fairtick_server.playing.spec import MatchRecord
+    from fairtick_server.playing.spec import MatchRecord, MatchSpec
+
+    _Describe = Callable[[], tuple[Game, MatchSpec]]
 
 SEAT_HEADERS = ["Agent", "Outcome", "Score", "Late moves", "Ending"]
 
@@ -57,42 +61,71 @@ def play(
     if replay:
         _check_replay_path(replay)
 
-    import fairtick_games
-    from fairtick import chance
-    from fairtick.protocol import ClockRules, CountedClock
-    from fairtick_server.playing.agents import resolve_agent
-    from fairtick_server.playing.play import check_clock, play_match
-    from fairtick_server.playing.slots import Slots
-    from fairtick_server.playing.spec import Conditions, LevelSpec, MatchSpec
-    from fairtick_server.referee.clock import CLOCKS
+    def describe_match() -> tuple["Game", "MatchSpec"]:
+        import fairtick_games
+        from fairtick.protocol import ClockRules, CountedClock
+        from fairtick_server.referee.clock import CLOCKS
 
-    rules: ClockRules | CountedClock = CLOCKS[clock or "standard"]
-    if count := calls or iterations:
-        rules = CountedClock(unit="calls" if calls else "iterations", count=count)
-    game = fairtick_games.load(names[-1], level, max_ticks=max_ticks)
-    agents = tuple(resolve_agent(name, Path()) for name in names[:-1])
+        rules: ClockRules | CountedClock = CLOCKS[clock or "standard"]
+        if count := calls or iterations:
+            rules = CountedClock(unit="calls" if calls else "iterations", count=count)
+        game = fairtick_games.load(names[-1], level, max_ticks=max_ticks)
+        return game, _match_spec(game, names[:-1], rules, seed, weights)
+
+    game, record = (_play_counted if calls or iterations else _play_timed)(describe_match)
+    _show_record(record, game, as_json)
+    if replay:
+        replay.write_bytes(record.replay)
+
+
+def _play_timed(describe_match: "_Describe") -> tuple["Game", "MatchRecord"]:
+    """Loading the engine is most of the wait, so the agents' process does it meanwhile."""
+    from fairtick_server.playing.fork_server import starting_early
+
+    with starting_early():
+        game, spec = describe_match()
+    from fairtick_server.playing.play import play_match
+
+    return game, play_match(spec)
+
+
+def _play_counted(describe_match: "_Describe") -> tuple["Game", "MatchRecord"]:
+    """In a worker, as in a league, so that the agent cannot write to this command's output."""
+    from fairtick_server.playing.play import play_match, prepare
+    from fairtick_server.playing.slots import Slots
+
+    with Slots(1) as slots:
+        slots.submit(prepare, ())  # it loads the engine while this process does
+        game, spec = describe_match()
+        return game, slots.submit(play_match, spec).result()
+
+
+def _match_spec(
+    game: "Game",
+    names: list[str],
+    rules: "ClockRules | CountedClock",
+    seed: int | None,
+    weights: str | None,
+) -> "MatchSpec":
+    from fairtick import chance
+    from fairtick_server.playing.agents import resolve_agent
+    from fairtick_server.playing.play import check_clock
+    from fairtick_server.playing.spec import Conditions, LevelSpec, MatchSpec
+
+    agents = tuple(resolve_agent(name, Path()) for name in names)
     if len(agents) != game.players:
         raise typer.BadParameter(f"{game.name} needs {game.players} agent(s), not {len(agents)}.")
     for agent in agents:
         check_clock(agent, rules)
         agent.check_game(game)
     secret = secrets.token_bytes(32) if seed is None else chance.secret_of(seed)
-    spec = MatchSpec(
+    return MatchSpec(
         level=LevelSpec.of(game, game.name),
         agents=agents,
         conditions=Conditions(clock=rules, stall_share=1),  # nothing is ranked, so none is void
-        key=chance.match_key(secret, game.name, level, repeat=0),
+        key=chance.match_key(secret, game.name, game.level, repeat=0),
         weights=None if weights is None else _read_weights(weights, game),
     )
-    if isinstance(rules, CountedClock):
-        # In a worker, as in a league, so that the agent cannot write to this command's output.
-        with Slots(1) as slots:
-            record = slots.submit(play_match, spec).result()
-    else:
-        record = play_match(spec)
-    _show_record(record, game, as_json)
-    if replay:
-        replay.write_bytes(record.replay)
 
 
 def seat_cells(seat: "SeatResult") -> list[object]:

@@ -80,8 +80,14 @@ class Client:
             yield from page.matches
             after = page.next
 
+    def match(self, match: int) -> MatchResult:
+        return self._get(MatchResult, "matches", match)
+
     def replay(self, match: int) -> Replay:
-        return Replay.from_bytes(self._request("GET", "matches", match, "replay"))
+        return Replay.from_bytes(self.replay_file(match))
+
+    def replay_file(self, match: int) -> bytes:
+        return self._request("GET", "matches", match, "replay")
 
     def logs(self, match: int) -> list[str | None]:
         """For each seat; None for another team's."""

@@ -58,6 +58,9 @@ def test_a_seed_fixes_the_match_and_parameters_reach_the_agent(tmp_path):
         (["play", "idle", CORRIDOR, "--weights", "1,x"], 2, "a number for each of"),
         (["play", "idle", CORRIDOR, "--calls", 1, "--clock", "gvgai"], 2, "choose one"),
         (["play", "idle", "missing.txt"], 1, "missing.txt"),
+        (["play", "~nobody-at-all/a.py", CORRIDOR], 1, "unknown agent file"),
+        (["play", "idle", CORRIDOR, "--replay", "."], 2, "is a folder"),
+        (["serve", "--host", "", "--port", 0], 1, "--host cannot be"),
         (["league", "run", "missing.toml"], 1, "missing.toml: No such file"),
         (["leaderboard", "spring"], 1, "unknown league 'spring'"),
         (["replay", "verify", 7], 1, "No match 7"),
@@ -65,6 +68,20 @@ def test_a_seed_fixes_the_match_and_parameters_reach_the_agent(tmp_path):
 )
 def test_bad_input_names_its_cause(arguments, code, message):
     assert message in fairtick(*arguments, code=code).stderr
+
+
+def test_a_folder_is_its_agent_and_a_replay_overwrites_no_other_file(tmp_path):
+    (tmp_path / "mine").mkdir()
+    agent = Path(write_agent(tmp_path / "mine", "agent", "return 'RIGHT'"))
+    source, play = agent.read_text(), ("play", "mine", CORRIDOR, "--calls", 1, "--replay")
+    assert "is no replay" in fairtick(*play, agent, code=2, cwd=tmp_path).stderr
+    assert agent.read_text() == source
+    result = fairtick_json(*play, "a.replay", cwd=tmp_path)
+    assert (result["agents"], result["outcomes"]) == (["mine"], ["win"])
+    (tmp_path / "mine/a.replay").write_text("another")
+    saving = fairtick("replay", "save", "a.replay", "mine/a.replay", code=1, cwd=tmp_path)
+    assert "would both be written" in saving.stderr
+    Replay.load(tmp_path / "a.replay").verify()
 
 
 def test_agents_are_listed_with_their_parameters():

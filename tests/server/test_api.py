@@ -1,5 +1,6 @@
 """A real server on a loopback port."""
 
+import socket
 import stat
 
 import httpx
@@ -21,6 +22,7 @@ from fairtick import Agent
 from fairtick.api import Client
 from fairtick.errors import ServerError
 from fairtick.loop import play
+from fairtick_server.heads import MAX_HEAD_BYTES
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
 from fairtick_server.leagues.runs import get_run, set_status
@@ -90,6 +92,22 @@ def test_a_finished_runs_replays_figures_and_seed_are_public(server, public):
     [figures] = httpx.get(f"{server.url}/api/v1/matches/{match.id}/figures").json()
     assert figures["moves"]["0"] == replay.seats[0].figures.moves[0] != {}
     assert len(public.run(NAME).seed) == 64
+
+
+def test_a_servers_replays_can_be_verified_from_another_machine(server, home):
+    remote = fairtick_json("replay", "verify", NAME, "--server", server.url)
+    assert (remote, list(home.glob("*.sqlite"))) == ({"verified": 12, "failed": []}, [])
+
+
+def test_headers_are_served_up_to_their_limit_and_refused_past_it(server):
+    def reply_to(size, ending):
+        with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as connection:
+            start = b"GET /healthz HTTP/1.1\r\nX: "
+            connection.sendall(start.ljust(size - len(ending), b"x") + ending)
+            return connection.recv(12)
+
+    assert reply_to(MAX_HEAD_BYTES, b"\r\n\r\n") == b"HTTP/1.1 200"
+    assert reply_to(MAX_HEAD_BYTES + 1, b"") == b"HTTP/1.1 431"
 
 
 def test_launching_needs_the_admin_token(server, public):

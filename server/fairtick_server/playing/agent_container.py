@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from fairtick_server.containers.engine import PATIENCE_SECONDS
 from fairtick_server.playing import warden
-from fairtick_server.playing.agent_process import PROCESSES
 from fairtick_server.playing.cpu_time import CpuMeter, container_meter
+from fairtick_server.playing.fork_server import PROCESSES
 from fairtick_server.playing.running import Exit
 from fairtick_server.playing.spec import Trace, VoidMatchError
 

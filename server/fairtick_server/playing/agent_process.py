@@ -1,15 +1,12 @@
 """An agent's own process, fresh for each match."""
 
 import asyncio
-import multiprocessing
 import os
 import select
 import signal
 import sys
 import traceback
 from contextlib import ExitStack
-from multiprocessing.context import SpawnContext
-from typing import cast
 
 import numpy as np
 
@@ -18,8 +15,9 @@ from fairtick.loop import play
 from fairtick.protocol import SOCKET_VARIABLE, TOKEN_VARIABLE, URL_VARIABLE
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.cpu_time import process_meter
+from fairtick_server.playing.fork_server import PROCESSES
 from fairtick_server.playing.running import Exit, exit_of
-from fairtick_server.playing.spec import Trace, VoidMatchError
+from fairtick_server.playing.spec import Trace
 from fairtick_server.system import IS_LINUX
 from fairtick_server.system.events import Inherited, following
 from fairtick_server.system.processes import (
@@ -30,24 +28,7 @@ from fairtick_server.system.processes import (
     split_command,
 )
 
-# Forking a warm server takes milliseconds where a new Python with Numba takes a second. Forking
-# the referee itself would hand the agent the match's key. On macOS, no fork is safe.
-PROCESSES = cast(SpawnContext, multiprocessing.get_context("forkserver" if IS_LINUX else "spawn"))
 _UNKNOWN_CODE = 255  # from `multiprocessing`, though an agent may exit with it too
-
-
-def start_fork_server() -> None:
-    """Have it warm up in the background, unless it is running already."""
-    if IS_LINUX:
-        from multiprocessing import forkserver
-
-        forkserver.set_forkserver_preload(["__main__", "fairtick_server.playing.preload"])
-        try:
-            forkserver.ensure_running()
-        except OSError as error:  # a socket's path has about 100 bytes at most
-            raise VoidMatchError(
-                f"Agents cannot be started: {error}. Name a short, writable folder in TMPDIR."
-            ) from None
 
 
 class AgentProcess:

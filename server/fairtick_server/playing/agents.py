@@ -115,7 +115,8 @@ def resolve_agent(
     path = Path(os.path.realpath(base / os.path.expanduser(target)))  # noqa: PTH111
     name = name or (path.name if is_folder else path.stem) + suffix
     if is_folder:
-        path = path / "agent.js" if (path / "agent.js").is_file() else agent_file_in(path)
+        is_script = (path / "agent.js").is_file() and not (path / "agent.py").is_file()
+        path = path / "agent.js" if is_script else agent_file_in(path)
     if path.suffix == ".js" and _is_file(path):
         return _command(shlex.join(["node", str(path)]), base.absolute(), name, params)
     return _file(path, name, params)

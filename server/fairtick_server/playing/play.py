@@ -7,6 +7,7 @@ from fairtick.errors import AgentError
 from fairtick.protocol import ClockRules, CountedClock
 from fairtick_server.playing.agents import AgentSpec
 from fairtick_server.playing.counted import play_counted
+from fairtick_server.playing.fork_server import start_fork_server
 from fairtick_server.playing.spec import MatchRecord, MatchSpec
 
 _compiled: set[str] = set()
@@ -24,11 +25,10 @@ def play_match(spec: MatchSpec) -> MatchRecord:
         prepare(spec.agents)
         return play_counted(spec, clock)
 
+    start_fork_server()
     # Imported here, so that counted matches do not pay for a web framework.
-    from fairtick_server.playing.agent_process import start_fork_server
     from fairtick_server.playing.timed import play_timed
 
-    start_fork_server()
     prepare(spec.agents)
     return play_timed(spec, clock)
 

@@ -66,7 +66,7 @@ def test_a_wrong_password_is_named_as_the_cause_and_not_shown(postgres_url, monk
 def test_a_missing_driver_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.setenv("FAIRTICK_DATABASE_URL", f"postgresql:///db?host={tmp_path}")
-    with pytest.raises(StorageError, match=r"fairtick\[postgres\]"):
+    with pytest.raises(StorageError, match=r"\.\[postgres\]"):
         open_database()
 
 

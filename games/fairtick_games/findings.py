@@ -22,6 +22,11 @@ class Finding:
     line: int | None
     message: str
 
+    def __post_init__(self) -> None:
+        # A path may hold bytes that are not UTF-8, which neither JSON nor a page can show.
+        for field in ("file", "message"):
+            object.__setattr__(self, field, getattr(self, field).encode(errors="replace").decode())
+
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
         return f"{place}: {self.severity}: {self.message}"

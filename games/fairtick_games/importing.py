@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -109,7 +110,7 @@ def _games_in(folder: Path, collection: str) -> Iterator[GameSource]:
 
 
 def _check_name(source: GameSource, taken: dict[str, str]) -> list[Finding]:
-    if not source.name.isprintable():
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in source.name):
         cause = f"the name {quote(source.name)} cannot be typed"
     elif taken.get(source.name, source.path.name) != source.path.name:
         cause = f"{taken[source.name]} already has the name {source.name}"

@@ -30,8 +30,8 @@ class GameSource(ABC):
         game = self._load(level, max_ticks, found)
         # The corpus is the standard as it stands, so nobody is to mend its traps.
         if not self.name.startswith(f"{COLLECTION}/"):
-            for file in self.files(level):
-                _warn_once(*dict.fromkeys(each for each in found if each.file == str(file)))
+            for file in dict.fromkeys(each.file for each in found):
+                _warn_once(*dict.fromkeys(each for each in found if each.file == file))
         return game
 
     def looks_like_a_game(self) -> bool:

@@ -1,6 +1,7 @@
 """Reads the text files that games are written in."""
 
 import gzip
+import re
 import zlib
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from fairtick_games.findings import Findings
 MAX_CHARACTERS = 1 << 20
 UNDECODED = "\ufffd"
 """Stands for bytes that are not UTF-8. They do no harm in a comment."""
+_UNWRITABLE = re.compile("[\ud800-\udfff]")  # how Python holds such bytes in a path
 
 
 def read_lines(
@@ -16,6 +18,8 @@ def read_lines(
 ) -> list[str]:
     """A `packed` file is in gzip, and `limit` counts the characters that it unpacks to."""
     opener = gzip.open if packed else open
+    if _UNWRITABLE.search(path.name):  # it goes into keys, tables and replays
+        raise findings.refusal(None, "the file's name is not UTF-8; rename it")
     try:
         if not path.is_file():  # opening a pipe would wait for ever
             raise findings.refusal(None, "there is no such file")

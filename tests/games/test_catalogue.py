@@ -1,7 +1,9 @@
 """Finding and importing games."""
 
+import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 from tests.games.sketches import game_text, write_game
@@ -99,6 +101,12 @@ def test_no_game_in_a_folder_is_lost_without_a_word(tmp_path):
         "odd[1].sea already has the name mine/odd[1]; rename the file",
         r"the name 'mine/two\nlines' cannot be typed; rename the file",
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_refused_in_words_that_can_be_shown(tmp_path):
+    (finding,) = fairtick_games.check(write_game(tmp_path, GOOD, name=os.fsdecode(b"caf\xe9")))
+    assert str(finding) == f"{tmp_path}/caf?.txt: error: the file's name is not UTF-8; rename it"
 
 
 def test_the_catalogue_is_not_imported_into_itself(home):

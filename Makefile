@@ -1,14 +1,15 @@
 PYTHON ?= python3
 INSTALLED := .venv/.installed
+PIP_INSTALL := .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint benchmarks
 
 setup: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Fairtick needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	$(PIP_INSTALL) --editable '.[dev]'
 	@touch $@
 
 demo: setup
@@ -22,3 +23,7 @@ lint: setup
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+benchmarks: setup
+	$(PIP_INSTALL) --editable '.[dev,peers]'
+	.venv/bin/python -m benchmarks $(ONLY)

@@ -10,7 +10,7 @@ import time
 import timeit
 from pathlib import Path
 
-from java_baseline import baselines, machine_advantage, parser_for, playable_corpus
+from benchmarks.java_baseline import baselines, machine_advantage, parser_for, playable_corpus
 
 import fairtick_games
 from fairtick_games.bench import after_idling, measure, measure_from

@@ -1,19 +1,15 @@
 """Fairtick beside Griddly, both driven from plain Python, in one run.
 
-    pip install griddly
-    python benchmarks/griddly_peer.py FOLDER    # holds GVGAI's zelda, sokoban and butterflies
-
 Griddly plays its own ports of the games, which have the same level sizes.
 """
 
-import argparse
 import random
 import statistics
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from benchmarks.java_baseline import parser_for
 from griddly import GymWrapper, gd
 
 import fairtick_games
@@ -106,9 +102,7 @@ def compare(title: str, ours: Work, theirs: Work) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    folder = parser_for(__doc__).parse_args().reference / "vgdl/games/gridphysics"
     print("| Steps per CPU-second | Fairtick | Griddly | Ratio |\n| --- | --: | --: | --: |")
     for name in GAMES:
         game = fairtick_games.load(folder / f"{name}.txt")

@@ -21,7 +21,7 @@ class Baseline(NamedTuple):
 def parser_for(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
-        "--reference", type=Path, default=REFERENCE, help="holds baselines/ and vgdl/games/"
+        "--reference", type=Path, default=REFERENCE, help="holds baselines/, vgdl/ and ptsp/"
     )
     return parser
 

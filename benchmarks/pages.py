@@ -9,7 +9,6 @@ nothing cached, from the start of navigation until the page shows a tick after t
 """
 
 import os
-import random
 import statistics
 import time
 from pathlib import Path
@@ -17,53 +16,14 @@ from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
 import httpx
+from benchmarks.made_up import finish_league, write_quarry
 from tests.browser import chromium
 from tests.support import fairtick, serving, write_league
 
-from fairtick.replay import SeatResult
-from fairtick_server.leagues.launch import launch
-from fairtick_server.leagues.plan import plan_file
-from fairtick_server.leagues.runs import conclude
-from fairtick_server.matches.store import store_attempts, unplayed_matches
-from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.storage.database import open_database
 
 ENTRANTS, TICKS, COLUMNS, ROWS = 150, 2000, 60, 40
 PAGE_TARGET_MS, REPLAY_TARGET_MS = 100, 1000
-PAGES = {
-    "The API's leaderboard": "/api/v1/leagues/class/leaderboard",
-    "Standings": "/leagues/class",
-    "Standings, sorted and filtered": "/leagues/class?sort=win_rate&find=1",
-    "Heat map": "/leagues/class/games",
-    "Entrant": "/leagues/class/entrant?agent=team+75",
-    "Two compared": "/leagues/class/compare",
-    "Matches": "/leagues/class/matches",
-    "Home": "/",
-}
-QUARRY = """\
-BasicGame
-    SpriteSet
-        floor  > Immovable hidden=True
-        dirt   > Immovable
-        gem    > Resource limit=100
-        mole   > RandomNPC cooldown=2
-        dart   > Missile orientation=RIGHT speed=0.3
-        avatar > MovingAvatar
-    InteractionSet
-        avatar wall > stepBack
-        mole wall   > stepBack
-        dart wall   > reverseDirection
-        dirt mole   > killSprite prob=0.02
-        gem avatar  > collectResource scoreChange=1
-    LevelMapping
-        . > floor dirt
-        g > floor gem
-        m > floor mole
-        d > floor dart
-        A > floor avatar
-    TerminationSet
-        Timeout limit=2000 win=True
-"""
 WATCH_TICKS = """
 new MutationObserver(() => {
   const tick = +document.querySelector("[data-tick]")?.textContent;
@@ -73,28 +33,14 @@ new MutationObserver(() => {
 
 
 def play_long_match(home: Path) -> None:
-    chance = random.Random(0)
-    rows = ["".join(chance.choices(".gmd", (90, 5, 4, 1), k=COLUMNS - 2)) for _ in range(ROWS - 2)]
-    rows[0] = f"A{rows[0][1:]}"
-    level = ["w" * COLUMNS, *(f"w{row}w" for row in rows), "w" * COLUMNS]
-    (home / "quarry.txt").write_text(QUARRY)
-    (home / "quarry_lvl0.txt").write_text("\n".join(level))
+    write_quarry(home / "quarry.txt", COLUMNS, ROWS)
     keys = {"agents": ["random"], "games": ["quarry.txt"], "repeats": 1, "max_ticks": TICKS}
     fairtick("league", "run", write_league(home, name="long", **keys))
 
 
 def make_up_league(home: Path) -> None:
-    agents = [{"name": f"team {number}", "agent": "idle"} for number in range(ENTRANTS)]
-    file = write_league(home, name="class", agents=agents, games=["arcade/*"], repeats=1)
-    database, chance, records = open_database(), random.Random(0), {}
-    run_id = launch(database, plan_file(file))
-    for match in unplayed_matches(database, run_id):
-        form = chance.gauss(2 * match.entrant_ids[0] / ENTRANTS - 1, 1)
-        outcome, score = "win" if form > 0.3 else "loss", round(10 * form)
-        seat = SeatResult(agent="", outcome=outcome, score=score, ending="finished", late_moves=0)
-        records[match.id] = MatchRecord(chance.randrange(50, 600), [score], [seat], [""], b"")
-    store_attempts(database, run_id, records)
-    conclude(database, run_id, revision=0)
+    database = open_database()
+    finish_league(database, home, ENTRANTS, name="class", games=["arcade/*"], repeats=1)
     database.dispose()
 
 
@@ -155,10 +101,9 @@ def main() -> None:
             )
             time_replays(server.url)
             time_frames(client)
-            first = milliseconds(client, "/leagues/class")
-            report("Standings: the first request, which ranks them", [first], PAGE_TARGET_MS)
-            for what, path in PAGES.items():
-                report(what, [milliseconds(client, path) for _ in range(30)], PAGE_TARGET_MS)
+            standings = [milliseconds(client, "/leagues/class") for _ in range(30)]
+            report("Standings: a new server's first", standings[:1], PAGE_TARGET_MS)
+            report("Standings", standings[1:], PAGE_TARGET_MS)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """The speed of MO-PTSP and MO-MCTS, and real-time flights over HTTP. Run it on an idle machine.
 
-python benchmarks/ptsp.py speed [MAP...]
-python benchmarks/ptsp.py http [MAP...]    # about a minute for each agent and map
+python -m benchmarks.ptsp speed [MAP...]
+python -m benchmarks.ptsp http [MAP...]    # about a minute for each agent and map
 """
 
-import argparse
 import json
 import secrets
 import statistics
 import time
+
+from benchmarks.java_baseline import parser_for
 
 import fairtick_games
 from fairtick import Budget
@@ -66,11 +67,14 @@ def fly_over_http(game: Game, agent: str) -> dict[str, object]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("what", choices=["speed", "http"])
-    parser.add_argument("maps", nargs="*", help="by default ptsp/*, or for http ptsp/cave-3")
+    parser.add_argument("maps", nargs="*", help="by default the competition's; for http, one")
     options = parser.parse_args()
-    patterns = options.maps or ["ptsp/*" if options.what == "speed" else "ptsp/cave-3"]
+    usual = (
+        f"{options.reference}/ptsp/maps/ptsp_*.map" if options.what == "speed" else "ptsp/hall-2"
+    )
+    patterns = options.maps or [usual]
     games = [source.load() for pattern in patterns for source in fairtick_games.find(pattern)]
 
     def show(**row: object) -> None:

@@ -1,8 +1,5 @@
 """Rating a large two-player league, beside the choix library's fit of the same results.
 
-    pip install choix
-    python benchmarks/ratings.py
-
 choix finds strengths alone, by iterative Luce spectral ranking. Fairtick's fit also finds their
 intervals, and its leaderboard adds the ranks' intervals, a game's table and the cross table.
 """

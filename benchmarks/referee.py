@@ -1,6 +1,6 @@
 """What the referee costs, and how well a search fills its 40 ms. Run it on an idle machine.
 
-python benchmarks/referee.py [GAME...] [--ticks N] [--agent NAME] [--json]
+python -m benchmarks.referee [GAME...] [--ticks N] [--agent NAME] [--json]
 """
 
 import argparse

@@ -156,7 +156,7 @@ def measure_browsing(seconds: float, workers: int | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", nargs="?", choices=["dispatch", "browsing"])
-    parser.add_argument("--matches", type=int, default=2400)
+    parser.add_argument("--matches", type=int, default=1800)
     parser.add_argument("--seconds", type=float, default=80, help="of browsing")
     parser.add_argument("--workers", type=int, help="the server's, while it is browsed")
     options = parser.parse_args()

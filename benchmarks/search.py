@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from forward_model import mid_game
-from java_baseline import baselines, machine_advantage, parser_for, playable_corpus
+from benchmarks.forward_model import mid_game
+from benchmarks.java_baseline import baselines, machine_advantage, parser_for, playable_corpus
 
 from fairtick import Budget
 from fairtick.loading import installed_class

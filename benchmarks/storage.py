@@ -13,7 +13,6 @@ and that of its children together; Postgres's own is not counted.
 
 import argparse
 import os
-import random
 import re
 import time
 from collections.abc import Iterator
@@ -26,17 +25,15 @@ from threading import Event, Thread
 
 import httpx
 import numpy as np
+from benchmarks.made_up import Invented, teams
 from sqlalchemy import Engine, delete, func, select, update
 from tests.postgres import running_postgres
 from tests.support import Server, serving, write_league
 
-from fairtick.replay import SeatResult
 from fairtick_server.backup.restoring import restore
 from fairtick_server.backup.writing import back_up
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
-from fairtick_server.matches.store import Unplayed, store_attempts, unplayed_matches
-from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.storage import tables
 from fairtick_server.storage.database import open_database
 from fairtick_server.storage.locks import holding_job
@@ -51,20 +48,6 @@ FILTERS = [
 ]
 
 
-def made_up(match: Unplayed, chance: random.Random) -> MatchRecord:
-    """Entrants are evenly spread in strength, and one match in a thousand is a crash."""
-    form = chance.gauss(2 * match.entrant_ids[0] / ENTRANTS - 1, 1)
-    crashed = chance.random() < 0.001
-    seat = SeatResult(
-        agent="",
-        outcome="win" if form > 0.3 and not crashed else "loss",
-        score=round(10 * form),
-        ending="crashed" if crashed else "finished",
-        late_moves=int(chance.random() < 0.05),
-    )
-    return MatchRecord(chance.randrange(50, 2000), [seat.score], [seat], [""], b"")
-
-
 def generate(home: Path, results: int) -> None:
     corridor = Path(__file__).parents[1] / "tests/fixtures/corridor"
     for game in range(GAMES):
@@ -75,15 +58,13 @@ def generate(home: Path, results: int) -> None:
             )
     league = write_league(
         home,
-        agents=[{"name": f"team {number}", "agent": "idle"} for number in range(ENTRANTS)],
+        agents=teams(ENTRANTS),
         games=[f"game{game}.txt" for game in range(GAMES)],
         repeats=results // PER_REPEAT + 1,
     )
-    database, chance = open_database(), random.Random(0)
-    played = unplayed_matches(database, launch(database, plan_file(league)))[:results]
-    for start in range(0, results, 5000):
-        batch = played[start : start + 5000]
-        store_attempts(database, RUN_ID, {match.id: made_up(match, chance) for match in batch})
+    database = open_database()
+    invented = Invented(database, launch(database, plan_file(league)))
+    invented.store(invented.unplayed[:results])
     database.dispose()
 
 
@@ -131,15 +112,13 @@ def forget_arrivals(database: Engine, results: int) -> None:
 
 
 def store_steadily(has_begun, stop) -> None:
-    database, chance = open_database(), random.Random(1)
-    waiting = unplayed_matches(database, RUN_ID)
+    invented = Invented(open_database(), RUN_ID)
     has_begun.set()
     started_at = time.monotonic()
-    for start in range(0, len(waiting), 10):
+    for start in range(0, len(invented.unplayed), 10):
         if stop.wait(max(0, started_at + start / ARRIVALS_PER_SECOND - time.monotonic())):
             return
-        batch = waiting[start : start + 10]
-        store_attempts(database, RUN_ID, {match.id: made_up(match, chance) for match in batch})
+        invented.store(invented.unplayed[start : start + 10])
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """How much memory a large upload adds to the server, and how fast it arrives.
 
-    python benchmarks/upload.py [MEGABYTES]
+    python -m benchmarks.upload [MEGABYTES]
 
 It starts a server of its own on loopback, and needs Linux and a container engine. The upload is a
 folder with an agent and a data file, and is followed until its check match has been played.

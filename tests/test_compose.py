@@ -4,14 +4,17 @@ import csv
 import json
 import os
 import secrets
+import shlex
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 from tests.containers import BASE_IMAGE, needs_containers
 from tests.hosting import ROSTER, agent, write_competition
+from tests.manual.reader import Reader, examples_of
 from tests.support import CORRIDOR, PATIENCE, ROOT
 
 needs_compose = pytest.mark.skipif(
@@ -56,30 +59,42 @@ def test_only_the_web_port_is_published_and_workers_cannot_reach_the_database(mo
 
 @pytest.fixture
 def files(tmp_path, monkeypatch):
-    """Brings everything up, and returns the folder that the server has as /files."""
+    """Brings everything up as the docs say to, and returns the server's working folder."""
+    files = tmp_path / "files"
+    files.mkdir()
     project = f"fairtick-{secrets.token_hex(4)}"
     variables = {
         "COMPOSE_PROJECT_NAME": project,
         "FAIRTICK_BASE": BASE_IMAGE,
         "FAIRTICK_DATABASE_PASSWORD": "p@ss/word:%",
         "FAIRTICK_ENGINE_SOCKET": os.environ["DOCKER_HOST"].removeprefix("unix://"),
-        "FAIRTICK_FILES": tmp_path,
+        "FAIRTICK_FILES": files,
         "POSTGRES_PROGRAMS": max(Path("/usr/lib/postgresql").glob("*/bin")),
     }
     for name, value in variables.items():
         monkeypatch.setenv(name, str(value))
-    up = compose_command(*OFFLINE, "up", "--detach", "--no-build", "--scale", "worker=2")
+    for path in Path(CORRIDOR).parent.glob("corridor*"):
+        shutil.copy(path, files)
+    write_competition(files, ladder={"games": ["corridor.txt"]}).rename(tmp_path / "spring.toml")
+    stand_ins = {
+        "docker compose build && ": "",  # .ci/compose has
+        "docker compose": shlex.join(compose_command(*OFFLINE)),
+        "--detach": "--detach --no-build --scale worker=2",
+        "sudo ": "",
+    }
+    example = examples_of("docs/cluster.md")[-1:]
     try:
-        with subprocess.Popen(up) as starting:
+        with ThreadPoolExecutor(1) as thread:
+            starting = thread.submit(Reader(tmp_path).follow, example, stand_ins=stand_ins)
             deadline = time.monotonic() + PATIENCE / 2
             unwell = {"postgres-1", "scheduler-1", "server-1", "worker-1"}
-            while unwell and not starting.poll() and time.monotonic() < deadline:
-                time.sleep(1)
+            while unwell and time.monotonic() < deadline:
+                if wait([starting], timeout=1).done:
+                    starting.result()  # raises if it has failed
                 unwell = {name for name in unwell if not is_healthy(f"{project}-{name}")}
-            if unwell:
-                starting.kill()
-        assert (starting.returncode, unwell) == (0, set())
-        yield tmp_path
+        assert "Games of ladder: corridor" in starting.result()
+        assert not unwell
+        yield files
     finally:
         print(compose(*OFFLINE, "logs").stdout)
         compose(*OFFLINE, "down", "--volumes", "--timeout", 1)
@@ -96,11 +111,7 @@ def test_a_submission_is_played_through_the_server_postgres_scheduler_and_worker
         return compose(*OFFLINE, "exec", "-T", "server", "fairtick", *arguments).stdout
 
     (files / "agent.py").write_bytes(agent("RIGHT"))
-    for path in Path(CORRIDOR).parent.glob("corridor*"):
-        shutil.copy(path, files)
-    write_competition(files, ladder={"games": ["corridor.txt"]})
     (files / "roster.csv").write_text(ROSTER)
-    on_server("competition", "apply", "cup.toml")
     on_server("competition", "roster", "roster.csv")
     with (files / "tokens.csv").open(encoding="utf-8-sig") as file:
         token = next(csv.DictReader(file))["token"]

@@ -1,4 +1,4 @@
-"""Each script under experiments/, at a small size."""
+"""What the scripts under experiments/ find. tests/manual runs each as its page says to."""
 
 import subprocess
 import sys
@@ -47,23 +47,6 @@ def test_the_comparison_counts_only_the_rivals_completed_games(tmp_path):
     assert "| All | 2/2 |" in page
 
 
-def test_the_table_of_weights_shows_less_damage_for_more_weight_on_it():
-    assert "damage: lower on 1, higher on 0" in run("pilot/weights.py", "--trial")
-
-
-def test_the_potential_field_experiment_takes_an_agent_of_ones_own(tmp_path):
-    page = run("potential_field/run.py", "--trial", "--agent", ROOT / "examples/flat_search.py")
-    out = tmp_path / "potential-field-results/trial"
-    assert r"| flat\_search | " in page
-    assert "potential-field" in (out / "paper/standings.tex").read_text()
-    assert all((out / name).stat().st_size > 5000 for name in ("weights.png", "field.png"))
-
-
-def test_the_sweep_draws_its_plot(tmp_path):
-    assert "| weighted-mcts | " in run("multi_objective/sweep.py", "--trial")
-    assert (tmp_path / "multi-objective-results/trial/sweep-concave.png").exists()
-
-
 @needs_reference
 def test_table_one_on_one_map_is_near_the_published_one():
     summary = run("multi_objective/table1.py", MAPS, "--map=10", "--games=1").splitlines()[4:8]
@@ -71,27 +54,6 @@ def test_table_one_on_one_map_is_near_the_published_one():
         *_, completed, _, _, differences = line.strip("| ").split(" | ")
         assert completed == "1/1"
         assert all(float(each.strip("%")) < 20 for each in differences.split(" / "))
-
-
-@needs_reference
-def test_table_two_leaves_every_pair_undecided_after_one_game():
-    page = run("multi_objective/table2.py", MAPS, "--trial")
-    assert page.count("| 0 / 1 / 0 |") == 6
-    assert "| W1 | mo-mcts | weighted-mcts | 0 / 1 / 0 | 8 / 2 / 0 |" in page
-
-
-@needs_reference
-def test_table_three_has_the_constant_genomes_and_then_the_evolved_one():
-    rows = run("multi_objective/table3.py", MAPS, "--trial").splitlines()[4:8]
-    assert [row.split(" | ")[1] for row in rows[:3]] == [gene * 14 for gene in "123"]
-    assert rows[3].endswith("| no | 1358 / 219 / 263 |")
-
-
-@needs_reference
-def test_a_trial_of_the_portfolio_plays_a_classic_game():
-    page = run("portfolio/run.py", "strength", REFERENCE, "classic", "--trial")
-    assert "| aliens | 0% | 100% |" in page
-    assert "| thinking | " in run("portfolio/run.py", "techniques", REFERENCE, "--trial")
 
 
 def test_a_finished_run_is_used_again_until_the_installed_agents_change(tmp_path, monkeypatch):

@@ -104,9 +104,3 @@ def test_bench_reports_each_game():
     [speed] = fairtick_json("bench", "model", CORRIDOR)
     assert speed["game"] == "corridor"
     assert speed["advances_per_cpu_s"] > 0
-
-
-def test_the_demo_plays_a_real_league():
-    board = fairtick_json("demo", "--no-serve")
-    assert (board["status"], len(board["standings"])) == ("finished", 3)
-    assert len(board["games"]) >= 3

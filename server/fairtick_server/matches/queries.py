@@ -53,6 +53,15 @@ def get_match(database: Engine, match_id: int) -> MatchResult:
     raise _no_result(match_id)
 
 
+def run_id_of(database: Engine, match_id: int) -> int:
+    """Of a match that has a result."""
+    query = select(matches.c.run_id).join(results).where(matches.c.id == _checked(match_id))
+    with database.connect() as connection:
+        if run_id := connection.scalar(query):
+            return int(run_id)
+    raise _no_result(match_id)
+
+
 def get_kept(database: Engine, match_id: int, attempt_id: int | None = None) -> Kept:
     """Of the match's result, or of an earlier attempt."""
     counting = select(results.c.attempt_id).where(results.c.match_id == _checked(match_id))

@@ -60,7 +60,8 @@ def rematches_of(database: Engine, run: StoredRun) -> list[Rematch]:
     )
     with database.connect() as connection:
         notes = connection.execute(query).mappings().all()
-    old = attempt_results(database, attempts.c.id.in_(select(rematches.c.attempt_id)))
+    is_set_aside = attempts.c.id.in_(select(rematches.c.attempt_id))
+    old = attempt_results(database, is_set_aside & (matches.c.run_id == run.id))
     return [
         Rematch(result=old[note["attempt_id"]], attempt=note["attempt_id"], **note)
         for note in notes

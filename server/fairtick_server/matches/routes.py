@@ -79,7 +79,7 @@ def play_again(
 
 @router.get("/matches/{match}")
 def get_match(database: Database, match: int, asker: Asker) -> MatchResult:
-    check_visible(database, get_run(database, queries.get_kept(database, match).run_id), asker)
+    check_visible(database, get_run(database, queries.run_id_of(database, match)), asker)
     return queries.get_match(database, match)
 
 

@@ -14,7 +14,7 @@ from fairtick_server.dependencies import Asker, Database
 from fairtick_server.errors import ForbiddenError, WithheldError
 from fairtick_server.leagues.runs import get_run
 from fairtick_server.matches import routes as api
-from fairtick_server.matches.queries import get_kept
+from fairtick_server.matches.queries import run_id_of
 from fairtick_server.matches.routes import Released
 from fairtick_server.site.frames import Film
 from fairtick_server.site.routing import page_router
@@ -34,7 +34,7 @@ def match_page(request: Request, database: Database, match: int, asker: Asker) -
         kept = api.released(database, match, asker)
         replay = Replay.from_bytes(kept.replay)
         logs = api.get_logs(asker, database, match, kept)
-    run = get_run(database, get_kept(database, match).run_id)
+    run = get_run(database, run_id_of(database, match))
     return render(
         request,
         "match",

@@ -13,7 +13,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -76,7 +76,7 @@ KNOWN = {
     "team": ["red"],
     "kind": ["file", "folder"],
     "game": ["arcade/floe", DUEL, "treasure/concave"],
-    "file": ["agent.py", "run.json", "standings.tex", "matches.csv", "games.csv", "standings.csv"],
+    "file": ["agent.py", "agent.zip", "run.json", "standings.tex", "matches.csv", "games.csv", "standings.csv"],
     "name": ["page.js"],
     "sort": ["agent", "wins", "rating", "cooperation", "game:corridor"],
     "action": ["NIL", "LEFT"],
@@ -110,7 +110,7 @@ schemathesis.serializer.alias("text/csv", "text/plain")
 
 def fill(folder: Path) -> Cup:
     """Each kind of ranking, a league that has not begun, a ladder and a hidden final."""
-    cup = Cup(folder)
+    cup = Cup(folder, limits={"uploads_per_hour": 100_000})
     agents = ["idle", "random", {"name": HOSTILE, "agent": "random"}]
     run_league(cup, agents=agents, levels=[0])
     run_league(cup, name="duels", games=[DUEL], levels=[0])
@@ -191,7 +191,7 @@ class Sender:
 
     def _send(self, case: schemathesis.Case, promises: list) -> None:
         label, chance = case.operation.label, self._chance
-        self._empty_lobby()
+        self._app.state.lobby.__init__()  # empty, or it would soon refuse every match
         parts = self._mixed(case.path_parameters).items()
         path = case.path.format(**{key: quote(_encoded(value)) for key, value in parts})
         query = {key: _encoded(value) for key, value in self._mixed(case.query).items()}
@@ -218,10 +218,6 @@ class Sender:
         except (FailureGroup, requests.RequestException) as error:
             cause = str(getattr(error, "exceptions", [error])[0])[:300]
             self.faults.setdefault((label, cause), f"{url[:300]} {headers} {(body or b'')[:600]}")
-
-    def _empty_lobby(self) -> None:
-        """Or it would soon be full, and refuse every practice match for that alone."""
-        self._app.state.lobby.__init__()
 
     def _mixed(self, values) -> dict:
         """Mostly what the server knows, so that a request gets past the first check."""
@@ -307,8 +303,7 @@ def _encoded(value: object) -> bytes:
 
 def send_generated(cup: Cup, examples: int, seed: int) -> Sender:
     """An upload is admitted as if there were a container engine."""
-    engine = patch.multiple(arrival, connect=nullcontext, agent_image_id=str)
-    with engine, on_loopback(cup.app) as url:
+    with patch.object(arrival, "check_can_run"), on_loopback(cup.app) as url:
         sender = Sender(url, cup, seed)
         sender.send_all(examples)
     return sender

@@ -83,7 +83,9 @@ def test_a_server_outlasts_its_database_and_says_when_it_is_gone(home, postgres,
         assert {(each.status_code, each.json()["code"]) for each in replies} == {
             (503, "unavailable")
         }
-        assert str(postgres.folder) not in replies[0].text
+        page = client.get("")
+        assert (page.status_code, "<h1>Service unavailable" in page.text) == (503, True)
+        assert str(postgres.folder) not in replies[0].text + page.text
         assert metrics_of(client.get("metrics").text)["database_up",] == 0
         postgres.start()
         assert client.get("healthz").status_code == 200

@@ -46,7 +46,8 @@ class Client:
         if token and not (token.isascii() and token.isprintable()):
             raise ServerError("That is not a token: one is a single line of letters and digits.")
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._http = httpx.Client(headers=headers, timeout=120)
+        is_plain = self.url.startswith("http://")  # loading certificates would take 20 ms
+        self._http = httpx.Client(headers=headers, timeout=120, verify=not is_plain)
 
     def __enter__(self) -> Self:
         return self

@@ -1,18 +1,17 @@
 """`python -m fairtick.launch FOLDER`: play the agent in a folder, as the agent image does."""
 
 import sys
-from importlib.util import decode_source
 from pathlib import Path
 
 from fairtick.errors import FairtickError
-from fairtick.loading import agent_file_in, class_in_source
+from fairtick.loading import agent_file_in, class_in_source, source_of
 from fairtick.loop import play
 
 
 def main(folder: Path) -> None:
     try:
         path = agent_file_in(folder.absolute())
-        play(class_in_source(decode_source(path.read_bytes()), path)())
+        play(class_in_source(source_of(path), path)())
     except FairtickError as error:
         sys.exit(str(error))
     except ModuleNotFoundError as error:

@@ -3,7 +3,7 @@
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import EntryPoint, entry_points
-from importlib.util import find_spec
+from importlib.util import decode_source, find_spec
 from pathlib import Path
 
 from fairtick.agent import Agent
@@ -44,6 +44,13 @@ def agent_file_in(folder: Path) -> Path:
     if len(files) != 1:
         raise AgentError(f"the folder needs an agent.py, or one Python file; it has {len(files)}.")
     return files[0]
+
+
+def source_of(path: Path) -> str:
+    try:
+        return decode_source(path.read_bytes())
+    except (SyntaxError, UnicodeDecodeError):
+        raise AgentError(f"{path.name} is not UTF-8 text.") from None
 
 
 def class_in_source(source: str, path: Path) -> type[Agent]:

@@ -61,6 +61,11 @@ def test_a_folder_is_unpacked_with_or_without_its_own_name(tmp_path, pack, prefi
     assert unpacked(tmp_path, content) == {"search.py", "data/table"}
 
 
+def test_what_lies_beside_the_agents_folder_does_not_hide_it(tmp_path):
+    beside = [(name, b"") for name in ("desktop.ini", "README.md", ".git/HEAD")]
+    assert unpacked(tmp_path, as_zip(("Mine\\agent.py", b""), *beside)) == {"agent.py"}
+
+
 @pytest.mark.parametrize("pack", [as_tar, as_zip])
 @pytest.mark.parametrize(
     ("entries", "message"),

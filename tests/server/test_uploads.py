@@ -1,6 +1,7 @@
 """Uploads that need a real engine, but no match in a container."""
 
 import resource
+import zipfile
 
 from sqlalchemy import update
 from tests.containers import needs_containers
@@ -21,6 +22,14 @@ def test_an_image_for_another_cpu_is_rejected_in_plain_words(tmp_path):
         report = Cup(tmp_path).submit("ada", saved(engine, architecture="s390x"), "image")
     assert report["status"] == "rejected"
     assert "wrong CPU architecture" in report["reason"]
+
+
+def test_a_small_upload_cannot_fill_the_disk(tmp_path):
+    with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for index in range(201):
+            archive.writestr(f"{index}.py", bytes(1_000_000))
+    report = Cup(tmp_path).submit("ada", (tmp_path / "small.zip").read_bytes(), "folder")
+    assert report["reason"] == "A folder of this size may unpack to 200 MB at most."
 
 
 def test_an_image_that_was_pruned_is_loaded_again(tmp_path):

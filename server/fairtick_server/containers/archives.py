@@ -71,7 +71,7 @@ def load_archive(engine: Engine, path: Path, max_unpacked_bytes: int = MAX_UNPAC
 
 
 def _space(limit: int) -> Ration:
-    return Ration(limit, f"An image may unpack to {limit // MEGABYTE:,} MB at most.")
+    return Ration(limit, f"An image of this size may unpack to {limit // MEGABYTE:,} MB at most.")
 
 
 def _take_apart(path: Path, folder: Path, space: Ration) -> dict[str, Path]:

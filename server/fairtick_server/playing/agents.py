@@ -5,7 +5,6 @@ import os
 import shlex
 import shutil
 from hashlib import sha256
-from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +12,13 @@ from pydantic import BaseModel
 
 from fairtick import Agent
 from fairtick.errors import AgentError, unknown_name
-from fairtick.loading import agent_file_in, class_in_source, installed_agents, installed_class
+from fairtick.loading import (
+    agent_file_in,
+    class_in_source,
+    installed_agents,
+    installed_class,
+    source_of,
+)
 from fairtick.parameters import checked_params
 from fairtick.results import EntrantRecord
 from fairtick_games import Game
@@ -149,11 +154,9 @@ def _file(path: Path, name: str, params: dict[str, Any]) -> AgentSpec:
         raise AgentError(
             f"{path.name} is over {MAX_SOURCE_BYTES:,} bytes; load data from beside it."
         )
-    try:
-        source = decode_source(path.read_bytes())
-    except (SyntaxError, UnicodeDecodeError):
-        raise AgentError(f"{path.name} is not UTF-8 text.") from None
-    spec = AgentSpec(name=name, kind="file", target=str(path), params=params, source=source)
+    spec = AgentSpec(
+        name=name, kind="file", target=str(path), params=params, source=source_of(path)
+    )
     # A file is run here only to check parameters. Its other faults are for a match to record.
     if params:
         try:

@@ -22,6 +22,7 @@ from fairtick_server.storage.tables import (
 from fairtick_server.submissions.files import submissions_folder
 from fairtick_server.submissions.folders import BadFolderError, unpack
 from fairtick_server.submissions.images import load_image
+from fairtick_server.submissions.limits import limits_for
 from fairtick_server.submissions.queries import IS_UNCHECKED, NAMED_SUBMISSIONS
 
 DELAYED = "A fault of the server's held it up. It will be checked again, and uses no quota."
@@ -43,7 +44,7 @@ def prepare(database: Engine, submission: Submission) -> None:
         competition = find_competition(connection, submission.competition)
     this = submissions.c.id == submission.id
     try:
-        agent = _agent_of(submission, competition.limits)
+        agent = _agent_of(submission, limits_for(submission.size, competition.limits))
     except Exception as error:
         with database.begin() as connection:
             if isinstance(error, BadFolderError | BadImageError):

@@ -21,6 +21,7 @@ MAX_DEPTH = 20
 _MAX_ENTRIES = 2 * MAX_FILES  # an archive lists folders too
 _MAX_PATH_BYTES = 255
 _MAX_ZIP_INDEX_BYTES = 4_000_000
+_INCIDENTAL = (".", "readme", "license", "desktop.ini", "thumbs.db")
 _ADVICE = "Send a folder as a zip or a tar file."
 
 # Each name, with its content; None for a folder.
@@ -34,7 +35,7 @@ class BadFolderError(FairtickError):
 def unpack(upload: Path, kind: Literal["file", "folder"], limits: Limits) -> Path:
     """Returns the agent's folder, which is beside the upload. Any `OSError` is our fault."""
     target = upload.with_suffix(f".{kind}")
-    refusal = f"A folder may unpack to {limits.unpacked_mb:,} MB at most."
+    refusal = f"A folder of this size may unpack to {limits.unpacked_mb:,} MB at most."
     space, stream = (Ration(limits.unpacked_mb * MEGABYTE, refusal) for _ in range(2))
     files = Ration(MAX_FILES, TOO_MANY_FILES)
     with TemporaryDirectory(dir=upload.parent, prefix="tmp") as scratch:
@@ -146,7 +147,6 @@ def _write(path: Path, content: IO[bytes], space: Ration) -> None:
 
 
 def _without_wrapping(root: Path) -> Path:
-    """People pack the folder itself as often as what is in it."""
-    while len(inside := list(root.iterdir())) == 1 and inside[0].is_dir():
-        root = inside[0]
-    return root
+    """People pack the folder itself as often as what is in it, perhaps with a README beside."""
+    inside = [each for each in root.iterdir() if not each.name.lower().startswith(_INCIDENTAL)]
+    return _without_wrapping(inside[0]) if len(inside) == 1 and inside[0].is_dir() else root

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def league_name(name_or_file: str) -> str:
     path = Path(name_or_file)
-    if path.suffix != ".toml" or not path.exists():
+    if path.suffix.lower() != ".toml" or not path.exists():
         return name_or_file
     from fairtick_server.leagues.file import LeagueFile, LeagueSource
 

@@ -66,11 +66,34 @@ def test_a_file_saved_on_windows_is_the_same_league(tmp_path):
         ({"clock": {"call": 5}}, "unknown budget 'call'.* 'calls'"),
         ({"clock": {"calls": 0}}, "whole number from 1"),
         ({"name": "../x"}, ":1: name: .*slash"),
+        ({"name": "a\N{NO-BREAK SPACE}b"}, "U.00A0 NO-BREAK SPACE is not one"),
+        ({"agents": ["~nobody-at-all/a.py"]}, "unknown agent file 'a.py'"),
+        ({"levels": [0] * 1001}, "levels: it may list 1,000 at most"),
     ],
 )
 def test_a_mistake_is_reported_with_its_place(tmp_path, keys, message):
     with pytest.raises(InvalidError, match=message):
         plan_file(write_league(tmp_path, **keys))
+
+
+def test_an_accent_is_the_same_however_it_is_spelt(tmp_path):
+    composed, decomposed = "\xe9", "e\u0301"
+    assert plan_file(write_league(tmp_path, name=decomposed)).name == composed
+    agents = [{"name": name, "agent": "idle"} for name in (composed, decomposed)]
+    with pytest.raises(InvalidError, match="two entrants are called"):
+        plan_file(write_league(tmp_path, agents=agents))
+
+
+@pytest.mark.parametrize("value", ["inf", "[nan]", "2030-01-01"])
+def test_a_parameter_that_storing_would_change_is_refused(tmp_path, value):
+    (tmp_path / "any.py").write_text(
+        "import fairtick\nclass Any(fairtick.Agent):\n"
+        "    def __init__(self, limit=None): pass\n    def act(self, state, budget): pass"
+    )
+    league = write_league(tmp_path, agents=[{"agent": "any.py", "params": {"limit": "VALUE"}}])
+    league.write_text(league.read_text().replace('"VALUE"', value))
+    with pytest.raises(InvalidError, match="cannot be infinite, NaN, a date"):
+        plan_file(league)
 
 
 def test_all_mistakes_are_reported_together_each_on_its_line():
@@ -82,8 +105,14 @@ def test_all_mistakes_are_reported_together_each_on_its_line():
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"name = spring", "line 1"), ("a=1".encode("utf-16"), "UTF-8"), (b"#" * 2**20, "at most")],
-    ids=["syntax", "encoding", "size"],
+    [
+        (b"name = spring", "line 1"),
+        ("a=1".encode("utf-16"), "UTF-8"),
+        (b"#" * 2**20, "at most"),
+        ("a = 1\r\nname = “spring”".encode(), "line 2.* LEFT DOUBLE QUOTATION MARK"),
+        (b"a." * 1000 + b"a = 1", "1,000 parts at most"),
+    ],
+    ids=["syntax", "encoding", "size", "quotes", "nesting"],
 )
 def test_an_unreadable_file_names_the_cause(content, message):
     with pytest.raises(InvalidError, match=message):

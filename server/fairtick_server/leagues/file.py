@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,7 +36,8 @@ from fairtick_server.referee.clock import CLOCKS
 MAX_FILE_BYTES = 1_000_000
 MAX_ENTRANTS = 2000
 MAX_NAME_LENGTH = 100
-MAX_WEIGHT_VECTORS = 1000
+MAX_LISTED = 1000
+_MOST_KEY_PARTS = 1000  # tomllib's time grows with their square
 _MISTAKES_SHOWN = 10
 
 Place = tuple[str | int, ...]
@@ -43,9 +45,16 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def check_name(name: str) -> str:
+    """Returns it composed, since two spellings of an accent would look like one name."""
+    name = unicodedata.normalize("NFC", name)
     if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
-        raise ValueError(f"a name needs 1 to {MAX_NAME_LENGTH} printable characters.")
+        odd = next((f" {_named(each)} is not one." for each in name if not each.isprintable()), "")
+        raise ValueError(f"a name needs 1 to {MAX_NAME_LENGTH} printable characters.{odd}")
     return name
+
+
+def _named(character: str) -> str:
+    return f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
 
 
 def _check_league_name(name: str) -> str:
@@ -72,7 +81,7 @@ def _read_clock(value: Any) -> ClockRules | CountedClock:
 
 
 def _read_seed(value: Any) -> str:
-    if type(value) not in (int, str) or value == "":
+    if type(value) not in (int, str) or value == "" or "\0" in str(value):
         raise ValueError("a seed is a whole number or some text. Leave it out for a secret one.")
     return str(value)
 
@@ -109,9 +118,11 @@ Entries = list[Annotated[Entry, BeforeValidator(_read_entry)]]
 class LeagueFile(Strict):
     name: LeagueName
     agents: Entries = Field(min_length=1, max_length=MAX_ENTRANTS)
-    games: list[str] = Field(min_length=1, max_length=1000)
-    exclude: list[str] = Field([], max_length=1000)
-    levels: list[Annotated[int, Field(ge=0)]] | None = Field(None, min_length=1)
+    games: list[str] = Field(min_length=1, max_length=MAX_LISTED)
+    exclude: list[str] = Field([], max_length=MAX_LISTED)
+    levels: list[Annotated[int, Field(ge=0)]] | None = Field(
+        None, min_length=1, max_length=MAX_LISTED
+    )
     repeats: int = Field(1, ge=1)
     max_ticks: int | None = Field(None, ge=1, le=MAX_TICKS)
     seed: Annotated[str | None, PlainValidator(_read_seed)] = None
@@ -119,7 +130,7 @@ class LeagueFile(Strict):
     join_seconds: float = Field(JOIN_SECONDS, gt=0, le=3600)
     stall_share: float = Field(STALL_SHARE, ge=0, le=1)
     weights: list[Annotated[list[float], AfterValidator(check_weights)]] = Field(
-        [], max_length=MAX_WEIGHT_VECTORS
+        [], max_length=MAX_LISTED
     )
     ranking: str | None = None
     opponents: Annotated[int | None, PlainValidator(_read_opponents)] = None
@@ -141,11 +152,15 @@ class LeagueSource:
         self._table: Place = ()
         try:
             self._text = content.decode("utf-8-sig")
-            self._data = tomllib.loads(self._text)
         except UnicodeDecodeError:
             raise InvalidError(f"{label}: not UTF-8 text; save it as UTF-8.") from None
+        if any(part.count(".") >= _MOST_KEY_PARTS for part in re.split("[=,\n]", self._text)):
+            raise InvalidError(f"{label}: a key may have {_MOST_KEY_PARTS:,} parts at most.")
+        try:
+            self._data = tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:
-            raise InvalidError(f"{label}: not valid TOML: {error}") from None
+            cause = f"{error}{_stray_character(self._text, str(error))}"
+            raise InvalidError(f"{label}: not valid TOML: {cause}") from None
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -174,7 +189,7 @@ class LeagueSource:
         """Note the mistake that ends the block, if one does, and carry on."""
         try:
             yield
-        except (AgentError, GameError, ValueError) as error:
+        except (AgentError, GameError, OSError, ValueError) as error:
             self.note(place, str(error))
 
     def note(self, place: Place, message: str) -> None:
@@ -193,7 +208,7 @@ class LeagueSource:
 
     def _line_of(self, place: Place) -> str:
         """`:LINE`, found by searching for the path's parts in turn: tomllib keeps no positions."""
-        text = re.sub(r"(?m)^\s*?#.*$", lambda comment: "\n" * comment[0].count("\n"), self._text)
+        text = re.sub(r"(?m)^[ \t]*#.*$", "", self._text)
         value: Any = self._data
         patterns = []
         for part in place:
@@ -209,6 +224,14 @@ class LeagueSource:
             if found := re.compile(pattern).search(text, position):
                 position = found.end()
         return f":{text.count(chr(10), 0, position) + 1}" if position else ""
+
+
+def _stray_character(text: str, message: str) -> str:
+    """A word processor's quotes and spaces look like the right ones, so name them."""
+    if not (place := re.search(r"line (\d+), column (\d+)", message)):
+        return ""
+    character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+    return "" if character.isascii() else f". There is a {_named(character)}."
 
 
 def _first_word(item: Any) -> str:
@@ -227,4 +250,6 @@ def _describe(error: ErrorDetails, model: Any) -> str:
         return unknown_name("key", str(key), model.model_fields)
     if error["type"] == "missing":
         return "this key is required."
+    if error["type"] == "too_long":
+        return f"it may list {error['ctx']['max_length']:,} at most."
     return error["msg"].removeprefix("Value error, ").rstrip(".") + "."

@@ -105,7 +105,11 @@ def _entrants(source: LeagueSource, league: LeagueFile, base: Path | None) -> li
         with source.checking("agents", index):
             agent = _agent(entry, base)
             check_clock(agent, league.clock)
-            if check_name(agent.name) in entrants:
+            agent = agent.model_copy(update={"name": check_name(agent.name)})
+            # They are stored as JSON, in which an infinity would silently become None.
+            if agent.model_dump(mode="json")["params"] != agent.params:
+                raise ValueError("a parameter cannot be infinite, NaN, a date or a time.")
+            if agent.name in entrants:
                 raise ValueError(
                     f"two entrants are called {agent.name!r}. "
                     'Name one, as in { name = "other", agent = "..." }.'

@@ -10,18 +10,20 @@ from tests.grids import Result, grids_of
 from tests.hosting import Cup
 from tests.postgres import on_both_databases
 from tests.site.support import Page, Visitor
-from tests.support import wait_until, write_league
+from tests.support import serving, wait_until, write_league
 
 from fairtick.replay import SeatResult
 from fairtick.results import Leaderboard
 from fairtick_server.leagues.launch import launch
 from fairtick_server.leagues.plan import plan_file
-from fairtick_server.leagues.runs import get_run, revise
+from fairtick_server.leagues.runs import conclude, get_run, revise
 from fairtick_server.matches.pages import all_matches
 from fairtick_server.matches.queries import get_match
+from fairtick_server.matches.rematches import RematchRequest, play_again
 from fairtick_server.matches.store import store_attempts, unplayed_matches
 from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.rankings import statistics
+from fairtick_server.rankings.cache import Cache
 from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of
 from fairtick_server.rankings.methods import METHODS
 from fairtick_server.rankings.standings import rank
@@ -131,6 +133,44 @@ def test_a_large_runs_leaderboard_lags_only_while_it_is_played_and_says_so(tmp_p
     league.cup.ask("POST", "leagues/spring/resume")
     league.play(2010)
     assert shown() == 2040
+
+
+def finished_league(folder):
+    league = League(folder, 3, repeats=170)
+    league.play(2040)
+    conclude(league.database, league.id, league.run.revision)
+    return league
+
+
+def test_an_ended_run_is_ranked_again_only_if_it_changes_or_its_file_is_damaged(tmp_path, home):
+    league = finished_league(tmp_path)
+
+    def wins_in_a_new_process():
+        board = Cache().get(league.database, league.run).leaderboard(league.run)
+        return sum(row.wins for row in board.standings)
+
+    def set_outcomes(outcome):
+        with league.database.begin() as connection:  # behind the run's back
+            connection.execute(update(tables.result_seats).values(outcome=outcome))
+
+    wins = wins_in_a_new_process()
+    set_outcomes("win")
+    assert wins_in_a_new_process() == wins < 2040
+    [file] = (home / "leaderboards").iterdir()
+    file.write_bytes(file.read_bytes()[:-100])
+    assert wins_in_a_new_process() == 2040
+
+    play_again(league.database, league.run, RematchRequest(matches=[1], reason="noise"), "admin")
+    league.play(1)
+    conclude(league.database, league.id, league.run.revision)
+    set_outcomes("loss")
+    assert wins_in_a_new_process() == 0
+
+
+def test_a_new_server_ranks_its_latest_league_unasked(tmp_path, home):
+    league = finished_league(tmp_path)
+    with serving(home):
+        wait_until((home / "leaderboards" / str(league.id)).exists)
 
 
 def test_an_entry_that_a_lagging_board_still_lists_can_be_compared(tmp_path):

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Engine
 
-from fairtick_server.leagues.runs import ACTIVE, StoredRun
+from fairtick_server.leagues.runs import ACTIVE, ENDED, StoredRun
+from fairtick_server.rankings import shelf
 from fairtick_server.rankings.computing import Computed, compute, compute_apart
 
 MOST_MATCHES_ALWAYS_CURRENT = 2000
@@ -37,10 +38,11 @@ class _Entry:
     def renew(self, database: Engine, run: StoredRun, *, is_awaited: bool) -> Computed:
         """Whoever calls this holds `busy`."""
         started_at = time.monotonic()
-        if is_awaited and run.planned <= _MOST_MATCHES_IN_PROCESS:
-            computed = compute(database, run.id)
-        else:
-            computed = compute_apart(database, run.id, 0 if is_awaited else _NICENESS)
+        is_shelved = run.status in ENDED and run.planned > MOST_MATCHES_ALWAYS_CURRENT
+        if not (is_shelved and (computed := shelf.fetch(run))):
+            computed = _compute(database, run, is_awaited)
+            if is_shelved and (computed.revision, computed.played) == (run.revision, run.played):
+                shelf.put(run, computed)
         self.computed, self.computed_at = computed, time.monotonic()
         # However many are watching, ranking a run takes a third of a core at most.
         self.rests_until = self.computed_at + 2 * (self.computed_at - started_at)
@@ -93,6 +95,12 @@ class Cache:
     def _is_too_full(self) -> bool:
         size = sum(each.computed.size for each in self._entries.values() if each.computed)
         return len(self._entries) > _MOST_RUNS or size > _MOST_BYTES
+
+
+def _compute(database: Engine, run: StoredRun, is_awaited: bool) -> Computed:
+    if is_awaited and run.planned <= _MOST_MATCHES_IN_PROCESS:
+        return compute(database, run.id)
+    return compute_apart(database, run.id, 0 if is_awaited else _NICENESS)
 
 
 def _may_lag(run: StoredRun) -> bool:

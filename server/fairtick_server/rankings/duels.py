@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fairtick_server.rankings.grid import FORFEIT_SCORE, Floats, Integers
 
@@ -87,10 +86,10 @@ class Duels:
         return np.bincount(self.entrant.ravel(), values.ravel(), self.field).astype(float)
 
 
-def duels_of(seats: Iterable[Iterable[float]], field: int, cooperative: Iterable[bool]) -> Duels:
+def duels_of(seats: ArrayLike, field: int, cooperative: Iterable[bool]) -> Duels:
     """From both `SeatResult`s of each match. `cooperative` says of each game whether it is."""
     names = SeatResult._fields
-    table = np.fromiter(chain.from_iterable(seats), float).reshape(-1, len(names))
+    table = np.asarray(seats, float).reshape(-1, len(names))
     column = dict(zip(names, table.T, strict=True))
     # From here on, `rows` has the two rows of the table that make up each match.
     rows = np.lexsort((column["seat"], column["match"])).reshape(-1, 2)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from pydantic_core import from_json
-from sqlalchemy import Connection, Integer, Select, Text, cast, select, type_coerce
+from sqlalchemy import ColumnElement, Connection, Integer, Select, Text, cast, select, type_coerce
 
 from fairtick_games import Objective
 from fairtick_server.rankings.grid import Floats, Grid, Weights, grid_of
@@ -20,7 +20,7 @@ from fairtick_server.storage.tables import (
     runs,
 )
 
-_ROWS_AT_ONCE = 1000
+ROWS_AT_ONCE = 1000
 
 
 def read_grids(
@@ -71,7 +71,7 @@ def _read(
     if are_few:
         query = query.where(result_seats.c.entrant_id.in_(columns))
     parts = [np.zeros((9 + objective_count, 0))]
-    for rows in connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)).partitions():
+    for rows in connection.execute(query.execution_options(yield_per=ROWS_AT_ONCE)).partitions():
         level_ids, repeats, entrant_ids, *rest = zip(*rows, strict=True)
         # Parsed together, which is many times as quick as row by row.
         values = from_json(f"[{','.join(rest.pop())}]") if objective_count else []
@@ -88,11 +88,15 @@ def _read(
     return table[:, table[0] >= 0]  # a ladder keeps the results of entrants that it does not rank
 
 
+def won_and_forfeited() -> tuple[ColumnElement[int], ColumnElement[int]]:
+    """Of a seat. As numbers, which SQLAlchemy passes on as they come."""
+    won, forfeited = result_seats.c.outcome == "win", result_seats.c.ending != "finished"
+    return type_coerce(won, Integer), type_coerce(forfeited, Integer)
+
+
 def _query(level_ids: list[int], with_weights: bool, with_values: bool) -> Select[Any]:
     seat = result_seats.c
-    # As numbers, which SQLAlchemy passes on as they come.
-    won = type_coerce(seat.outcome == "win", Integer)
-    forfeited = type_coerce(seat.ending != "finished", Integer)
+    won, forfeited = won_and_forfeited()
     query: Select[Any] = (
         select(seat.level_id, seat.repeat, seat.entrant_id, won, seat.score)
         .add_columns(seat.ticks, forfeited, seat.late_moves)

@@ -1,11 +1,11 @@
 """A stored run's two-player results, read straight into arrays."""
 
+import numpy as np
 from sqlalchemy import Connection, select
 
-from fairtick_server.rankings.duels import Duels, duels_of
+from fairtick_server.rankings.duels import Duels, SeatResult, duels_of
+from fairtick_server.rankings.reading import ROWS_AT_ONCE, won_and_forfeited
 from fairtick_server.storage.tables import entrants, levels, result_seats
-
-_ROWS_AT_ONCE = 10_000
 
 
 def read_duels(connection: Connection, run_id: int) -> tuple[Duels, list[str], dict[str, bool]]:
@@ -24,15 +24,18 @@ def read_duels(connection: Connection, run_id: int) -> tuple[Duels, list[str], d
     game_numbers = {level_id: numbers[game] for level_id, game, _ in rows}
 
     seat = result_seats.c
+    won, forfeited = won_and_forfeited()
     query = (
         select(seat.level_id, seat.entrant_id, seat.repeat, seat.match_id, seat.seat, seat.ticks)
-        .add_columns(seat.outcome == "win", seat.score, seat.ending != "finished", seat.late_moves)
+        .add_columns(won, seat.score, forfeited, seat.late_moves)
         .where(seat.run_id == run_id)
     )
-    seats = (
-        (game_numbers[level_id], level_id, entrant_numbers.get(entrant_id, -1), *rest)
-        for level_id, entrant_id, *rest in connection.execute(
-            query.execution_options(yield_per=_ROWS_AT_ONCE)
-        )
-    )
+    parts = [np.zeros((len(SeatResult._fields), 0))]
+    for batch in connection.execute(query.execution_options(yield_per=ROWS_AT_ONCE)).partitions():
+        level_ids, entrants_seated, *rest = zip(*batch, strict=True)
+        game = [game_numbers[each] for each in level_ids]
+        entrant = [entrant_numbers.get(each, -1) for each in entrants_seated]
+        parts.append(np.array([game, level_ids, entrant, *rest], float))
+    seats = np.concatenate(parts, axis=1).T
+    del parts
     return duels_of(seats, len(entrant_ids), games.values()), list(entrant_ids), games

@@ -19,6 +19,7 @@ def showing_progress(played_before: int, planned: int) -> Iterator[Callable[[int
     """Yields a function to call with the number of matches played."""
     started_at = last_line_at = time.monotonic()
     estimated_for, ends_at = played_before, 0.0
+    last_line_for = played_before
     bar = Progress(
         BarColumn(),
         TextColumn("{task.description}"),
@@ -30,7 +31,7 @@ def showing_progress(played_before: int, planned: int) -> Iterator[Callable[[int
     task = bar.add_task("", total=planned)
 
     def update(played: int) -> None:
-        nonlocal last_line_at, estimated_for, ends_at
+        nonlocal last_line_at, last_line_for, estimated_for, ends_at
         now = time.monotonic()
         if played > estimated_for:
             seconds_per_match = (now - started_at) / (played - played_before)
@@ -39,8 +40,8 @@ def showing_progress(played_before: int, planned: int) -> Iterator[Callable[[int
         if ends_at > now:
             status += f", about {timedelta(seconds=round(ends_at - now))} left"
         bar.update(task, completed=played, description=status)
-        if bar.disable and now - last_line_at >= _SECONDS_BETWEEN_LINES:
-            last_line_at = now
+        if bar.disable and played != last_line_for and now - last_line_at >= _SECONDS_BETWEEN_LINES:
+            last_line_at, last_line_for = now, played
             say(status)
 
     with bar:

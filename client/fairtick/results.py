@@ -1,5 +1,6 @@
 """What the API says about leagues and their results. docs/api.md describes it."""
 
+import math
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
@@ -96,7 +97,7 @@ class Estimate(BaseModel):
 
     def describe(self) -> str:
         usual, longest = (
-            timedelta(seconds=round(each)) for each in (self.seconds, self.longest_seconds)
+            timedelta(seconds=math.ceil(each)) for each in (self.seconds, self.longest_seconds)
         )
         time = f"about {usual}, or up to {longest}" if usual < longest else f"up to about {longest}"
         return f"{self.matches:,} matches, {self.workers} at once: {time}."

@@ -109,6 +109,7 @@ def test_dominance_needs_all_three_objectives_to_differ():
     rivals = [sample(200, 200, 200), sample(200, 200, 101), sample(200, 200, 50), sample(9, 9, 9)]
     by_game, agents = grids(*({"a": usual, "b": each} for each in [*rivals, [FAILED] * 8]))
     assert list(dominance_of(list(by_game.values()), agents)) == [("a", "b", (), 2, 2, 1)]
+    assert list(dominance_of(list(by_game.values()), agents, [(1, 0)])) == [("b", "a", (), 1, 2, 2)]
 
 
 @pytest.mark.parametrize("ranking", ["hypervolume", "pareto-points"])

@@ -1,9 +1,11 @@
 """A leaderboard as tables of plain text, for the terminal, Markdown and LaTeX to set."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from fairtick.results import GameRow, HeadToHead, Interval, Leaderboard, SignTest, Tally
+
+MOST_SIDE_BY_SIDE = 6
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,25 @@ def games_table(board: Leaderboard) -> Table:
     return Table("Results in each game", headers, rows, (0, 1))
 
 
+def wins_table(board: Leaderboard) -> Table:
+    table = _side_by_side(board, "Win % (95%) in each game", _win_rate)
+    overall = map(_win_rate, board.standings[:MOST_SIDE_BY_SIDE])
+    return replace(table, rows=[*table.rows, ["All", *overall]])
+
+
+def scores_table(board: Leaderboard) -> Table:
+    return _side_by_side(board, "Mean score (95%) in each game", _score)
+
+
+def _side_by_side(board: Leaderboard, title: str, cell: Callable[[GameRow], str]) -> Table:
+    """As papers have it: a row for each game, and a column for each entrant."""
+    agents = [row.agent for row in board.standings[:MOST_SIDE_BY_SIDE]]
+    by_game = {table.game: {row.agent: row for row in table.rows} for table in board.games}
+    rows = [[game, *(cell(row[agent]) for agent in agents)] for game, row in by_game.items()]
+    note = f"The first {len(agents)} entrants." if len(agents) < len(board.standings) else ""
+    return Table(title, ["Game", *agents], rows, (0,), note)
+
+
 def comparisons_table(board: Leaderboard) -> Table:
     rows = [
         [
@@ -108,7 +129,10 @@ def comparisons_table(board: Leaderboard) -> Table:
         for pair in board.comparisons
     ]
     headers = ["First", "Second", "Plays", "Won alone", "p", "Did better", "p", "Separated"]
-    note = "Exact sign tests on plays with the same chance, Holm-corrected over all pairs."
+    note = (
+        "Won alone and Did better count plays with the same chance, as first:second.\n"
+        "Each p is of an exact sign test on the counts before it, Holm-corrected over all pairs."
+    )
     if board.only_neighbours_compared:
         note += " Only neighbours are listed; a report's comparisons.csv has every pair."
     return Table("Paired comparisons", headers, rows, (0, 1), note)
@@ -149,9 +173,9 @@ def _score(row: GameRow) -> str:
     if row.mean_score is None:
         return ""
     if row.score_interval is None:
-        return f"{row.mean_score:.1f}"
+        return f"{row.mean_score:z.1f}"
     low, high = row.score_interval
-    return f"{row.mean_score:.1f} ({low:.1f} to {high:.1f})"
+    return f"{row.mean_score:z.1f} ({low:z.1f} to {high:z.1f})"
 
 
 def _sign_test(test: SignTest) -> list[str]:

@@ -22,9 +22,9 @@ class Cell(NamedTuple):
 
 def cells_of(grids: dict[str, Grid], agents: list[str]) -> Iterator[Cell]:
     for game, grid in grids.items():
+        by_weights = {weights: grid.plays_with(weights) for weights in sorted(set(grid.weights))}
         for column, agent in enumerate(agents):
-            for weights in sorted(set(grid.weights)):
-                plays = grid.plays_with(weights)
+            for weights, plays in by_weights.items():
                 completed = grid.values[plays & (grid.won[:, column] == 1), column]
                 yield Cell(game, agent, weights, int(grid.played[plays, column].sum()), completed)
 

@@ -13,7 +13,7 @@ from fairtick_server.competitions.secrecy import check_visible
 from fairtick_server.dependencies import Asker, Database
 from fairtick_server.errors import NotFoundError
 from fairtick_server.leagues.routes import get_league
-from fairtick_server.reports import formats
+from fairtick_server.reports import formats, latex
 from fairtick_server.reports.records import records_of
 from fairtick_server.reports.tables import standings_table
 from fairtick_server.site.boards import League, NamedLeague
@@ -53,7 +53,7 @@ def download(database: Database, named: NamedLeague, asker: Asker, file: str) ->
         record = get_league(database, named.run, asker).model_dump_json(indent=2)
         return Response(record, headers=headers, media_type="application/json")
     if file == "standings.tex":
-        table = formats.latex(standings_table(named.board))
+        table = latex.tabular(standings_table(named.board))
         return Response(table, headers=headers, media_type="text/x-tex")
     records = records_of(database, named.run, named.board)[file.removesuffix(".csv")]
     return StreamingResponse(_csv_parts(records), headers=headers, media_type="text/csv")

@@ -70,7 +70,7 @@ def test_a_doubtful_roster_is_refused_with_its_line(content, message):
 
 def test_importing_again_moves_people_and_keeps_their_tokens(tmp_path):
     cup = Cup(tmp_path)
-    changed = ROSTER.replace("Bo,red", "Bo,BLUE") + "ed@example.org,Ed,red\n"
+    changed = ROSTER.replace("Bo,red", "Bo,BLUE.") + "ed@example.org,Ed,red\n"
     members = cup.ask("POST", "competitions/cup/roster", content=changed)["members"]
     assert [each["team"] for each in members] == ["red", "blue", "blue", "solo-4", "red"]
     assert [bool(each["token"]) for each in members] == [False] * 4 + [True]

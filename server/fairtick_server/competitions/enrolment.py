@@ -70,5 +70,5 @@ def _solo_name(account_id: int, known: dict[str, Team]) -> str:
 
 
 def _key(team: str) -> str:
-    """Spellings that differ only in case or in the width of their letters are one team."""
-    return unicodedata.normalize("NFKC", team).casefold()
+    """Spellings that differ only in case, letters' width or a last full stop are one team."""
+    return unicodedata.normalize("NFKC", team).casefold().removesuffix(".")

@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fairtick_cli.remote import signed_in_server
+
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
@@ -22,9 +24,16 @@ def league_name(name_or_file: str) -> str:
 
 
 def open_run(league: str, number: int | None) -> tuple["Engine", "StoredRun"]:
+    from fairtick_server.errors import NotFoundError
     from fairtick_server.leagues.runs import find_run
 
-    return _database(), find_run(_database(), league_name(league), number)
+    try:
+        return _database(), find_run(_database(), league_name(league), number)
+    except NotFoundError as error:
+        if not (server := signed_in_server()):
+            raise
+        advice = f"That is of this machine's data; to ask the server, add --server {server}"
+        raise NotFoundError(f"{error}\n{advice}") from None
 
 
 @cache

@@ -24,7 +24,7 @@ from fairtick_server.matches.store import store_attempts, unplayed_matches
 from fairtick_server.playing.spec import MatchRecord
 from fairtick_server.rankings import statistics
 from fairtick_server.rankings.cache import Cache
-from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_of
+from fairtick_server.rankings.leaderboard import every_comparison, leaderboard_of
 from fairtick_server.rankings.methods import METHODS
 from fairtick_server.rankings.standings import rank
 from fairtick_server.storage import tables
@@ -189,7 +189,7 @@ def test_a_large_field_lists_neighbours_and_every_pair_can_be_had(tmp_path, entr
     league = League(tmp_path, entrants)
     league.play(700)
     board = leaderboard_of(league.database, league.run)
-    every = [pair.model_dump() for pair in comparisons_of(league.database, league.run)]
+    every = list(every_comparison(league.database, league.run))
     assert (len(board.comparisons), len(every)) == (listed, entrants * (entrants - 1) // 2)
     assert league.ask("leaderboard")["only_neighbours_compared"] == (listed < len(every))
     assert league.ask("comparisons") == every

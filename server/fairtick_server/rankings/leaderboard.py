@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterable
+from typing import Any
 
 from sqlalchemy import Engine
 
@@ -42,13 +43,17 @@ def leaderboard_json(database: Engine, run: StoredRun, *, with_games: bool) -> l
     return _CACHE.get(database, run).json(run, without=() if with_games else ("games",))
 
 
-def comparisons_of(
-    database: Engine, run: StoredRun, agent: str | None = None
-) -> Iterable[Comparison]:
-    """Of one entrant with each other one, or of all pairs, however large the field."""
+def every_comparison(database: Engine, run: StoredRun) -> Iterable[dict[str, Any]]:
+    """Of all pairs, however large the field, as plain data that is made as it is read."""
     pairs = _CACHE.get(database, run).pairs
-    if pairs is None or agent is None:
-        return pairs or []
+    return pairs.records() if pairs else []
+
+
+def comparisons_of(database: Engine, run: StoredRun, agent: str) -> list[Comparison]:
+    """Of one entrant with each other one."""
+    pairs = _CACHE.get(database, run).pairs
+    if pairs is None:
+        return []
     if agent not in pairs.agents:
         raise NotFoundError(unknown_name("agent", agent, pairs.agents))
     return pairs.of(agent)

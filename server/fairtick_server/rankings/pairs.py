@@ -1,15 +1,17 @@
 """Every pair of entrants compared. It is all arrays: a thousand entrants make 499,500 pairs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from fairtick.results import Comparison, SignTest
+from fairtick.results import Comparison
 from fairtick_server.rankings import statistics
 from fairtick_server.rankings.grid import Grid, Integers
 from fairtick_server.rankings.judging import SoloMethod
 
 MOST_ENTRANTS_FOR_ALL_PAIRS = 200
+_PAIRS_AT_ONCE = 1000
 
 
 class Pairs:
@@ -35,8 +37,9 @@ class Pairs:
         """In bytes."""
         return int(self._counts.nbytes + self._p_values.nbytes + self._separated.nbytes)
 
-    def __iter__(self) -> Iterator[Comparison]:
-        return self._comparisons(range(len(self._separated)))
+    def records(self) -> Iterator[dict[str, Any]]:
+        """Every `Comparison` as plain data, which is several times as quick to make."""
+        return self._records(np.arange(len(self._separated)))
 
     @property
     def lists_only_neighbours(self) -> bool:
@@ -45,14 +48,14 @@ class Pairs:
     def listed(self) -> list[Comparison]:
         """What a leaderboard holds: all pairs or, in a large field, each entrant and the next."""
         if not self.lists_only_neighbours:
-            return list(self)
+            return self._comparisons(np.arange(len(self._separated)))
         higher, lower = self._sides()
-        return list(self._comparisons(np.flatnonzero(lower == higher + 1)))
+        return self._comparisons(np.flatnonzero(lower == higher + 1))
 
     def of(self, agent: str) -> list[Comparison]:
         higher, lower = self._sides()
         place = self.agents.index(agent)
-        return list(self._comparisons(np.flatnonzero((higher == place) | (lower == place))))
+        return self._comparisons(np.flatnonzero((higher == place) | (lower == place)))
 
     def ties(self) -> list[list[str]]:
         """For each entrant, those that it is not separated from."""
@@ -64,16 +67,19 @@ class Pairs:
     def _sides(self) -> tuple[Integers, Integers]:
         return np.triu_indices(len(self.agents), 1)
 
-    def _comparisons(self, indices: Iterable[int]) -> Iterator[Comparison]:
-        higher, lower = self._sides()
-        for index in indices:
-            plays, won, lost, ahead, behind = self._counts[:, index].tolist()
-            of_wins, of_results = self._p_values[:, index].tolist()
-            yield Comparison(
-                first=self.agents[higher[index]],
-                second=self.agents[lower[index]],
-                plays=plays,
-                wins=SignTest(first=won, second=lost, p_value=of_wins),
-                results=SignTest(first=ahead, second=behind, p_value=of_results),
-                separated=bool(self._separated[index]),
-            )
+    def _comparisons(self, indices: Integers) -> list[Comparison]:
+        return list(map(Comparison.model_validate, self._records(indices)))
+
+    def _records(self, indices: Integers) -> Iterator[dict[str, Any]]:
+        columns = (*self._sides(), *self._counts, *self._p_values, self._separated)
+        for batch in np.array_split(indices, len(indices) // _PAIRS_AT_ONCE + 1):
+            for row in zip(*(column[batch].tolist() for column in columns), strict=True):
+                higher, lower, plays, won, lost, ahead, behind, of_wins, of_results, apart = row
+                yield {
+                    "first": self.agents[higher],
+                    "second": self.agents[lower],
+                    "plays": plays,
+                    "wins": {"first": won, "second": lost, "p_value": of_wins},
+                    "results": {"first": ahead, "second": behind, "p_value": of_results},
+                    "separated": apart,
+                }

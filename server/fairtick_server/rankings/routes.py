@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from fairtick.results import Comparison, Leaderboard
 from fairtick_server.competitions.secrecy import is_hidden_from
 from fairtick_server.dependencies import Asker, Database, NamedRun
-from fairtick_server.rankings.leaderboard import comparisons_of, leaderboard_json
+from fairtick_server.rankings.leaderboard import comparisons_of, every_comparison, leaderboard_json
 
 router = APIRouter(tags=["leagues"])
 
@@ -31,7 +31,9 @@ def get_leaderboard(database: Database, run: NamedRun, asker: Asker) -> Response
 @router.get("/leagues/{league}/comparisons", response_model=list[Comparison])
 def get_comparisons(database: Database, run: NamedRun, agent: str | None = None) -> Response:
     """Every pair of entrants compared, or one entrant with each other one."""
-    pairs = iter(comparisons_of(database, run, agent))
+    pairs = iter(
+        every_comparison(database, run) if agent is None else comparisons_of(database, run, agent)
+    )
 
     def body() -> Iterator[bytes]:
         yield b"["

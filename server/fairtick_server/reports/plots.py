@@ -13,6 +13,7 @@ from fairtick.results import Leaderboard
 
 _MOST_CELLS_LABELLED = 1000
 _MOST_ROWS_NAMED = 160  # more would not fit
+_LONGEST_LABEL = 36
 _MOST_INCHES = 60
 
 
@@ -22,7 +23,7 @@ def wins_plot(board: Leaderboard) -> Figure:
     by_game = [{row.agent: row.win_rate for row in table.rows} for table in board.games]
     rates = 100 * np.array([[game[agent] for game in by_game] for agent in agents], dtype=float)
 
-    figure = new_figure(4 + 0.45 * len(by_game), 2.2 + _height(len(agents)))
+    figure = new_figure(5 + 0.45 * len(by_game), 2.2 + _height(len(agents)))
     axes = figure.subplots()
     image = axes.imshow(rates, cmap="Blues", vmin=0, vmax=100, aspect="auto")
     games = labels(table.game for table in board.games)
@@ -94,4 +95,6 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def labels(names: Iterable[str]) -> list[str]:
-    return [name.replace("$", r"\$") for name in names]  # or it would be set as mathematics
+    half = _LONGEST_LABEL // 2  # both ends, since variants of an agent differ in the last
+    short = (f"{at[:half]}…{at[-half:]}" if len(at) > _LONGEST_LABEL else at for at in names)
+    return [name.replace("$", r"\$") for name in short]  # or it would be set as mathematics

@@ -8,7 +8,7 @@ from sqlalchemy import Engine
 from fairtick.results import HeadToHead, Leaderboard
 from fairtick_server.leagues.runs import StoredRun
 from fairtick_server.matches.pages import all_matches
-from fairtick_server.rankings.leaderboard import comparisons_of
+from fairtick_server.rankings.leaderboard import every_comparison
 
 
 def records_of(
@@ -32,5 +32,5 @@ def records_of(
     if run.opponents:
         records["cross-table"] = (pair.model_dump() for pair in board.cross_table)
     else:
-        records["comparisons"] = (pair.model_dump() for pair in comparisons_of(database, run))
+        records["comparisons"] = every_comparison(database, run)
     return records

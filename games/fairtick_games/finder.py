@@ -78,14 +78,17 @@ def catalogue() -> list[GameSource]:
     return [source for source in sources if source.levels]
 
 
-def find(pattern: str, base: Path | None = Path()) -> list[GameSource]:
+def find(
+    pattern: str, base: Path | None = Path(), listing: Callable[[], list[GameSource]] = catalogue
+) -> list[GameSource]:
     """The games that a name, a named set, a path or a pattern of either stands for.
 
-    Paths are relative to `base`. With `base=None` only the catalogue is searched.
+    Paths are relative to `base`. With `base=None` only the catalogue is searched. To look for
+    many, pass a `listing` that remembers the catalogue.
     """
     if base is not None and (found := _find_files(pattern, base)):
         return found
-    known = {source.name: source for source in catalogue()}
+    known = {source.name: source for source in listing()}
     if pattern in known:  # a name may hold brackets
         return [known[pattern]]
     if pattern in GAME_SETS and any(name.startswith(f"{COLLECTION}/") for name in known):

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 import fairtick_games
@@ -19,9 +20,10 @@ def find_games(
     """By their names in the standings, each with the index of the pattern that found it."""
     # By path, so that a game that two patterns match is played once.
     found: dict[Path, tuple[int, GameSource]] = {}
+    listing = cache(fairtick_games.catalogue)
     for index, pattern in enumerate(league.games):
         with source.checking("games", index):
-            for game in fairtick_games.find(pattern, base):
+            for game in fairtick_games.find(pattern, base, listing):
                 found.setdefault(game.path.resolve(), (index, game))
 
     namesakes = Counter(game.name for _, game in found.values())

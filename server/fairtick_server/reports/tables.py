@@ -28,7 +28,7 @@ def standings_table(board: Leaderboard) -> Table:
             _points(row),
             f"{row.wins}/{row.matches}",
             _win_rate(row),
-            spans(range(row.rank_interval[0], row.rank_interval[1] + 1)),
+            "-".join(map(str, sorted(set(row.rank_interval)))),
             spans(ranks[rival] for rival in row.tied_with),
         ]
         for row in board.standings

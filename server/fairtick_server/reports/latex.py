@@ -43,14 +43,14 @@ _PREAMBLE = r"""\documentclass{article}
 \usepackage{booktabs, graphicx, iftex}
 \setlength{\parindent}{0pt}
 \newcommand{\fitted}[1]{%
-  \par\medskip\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\par}
+  \par\medskip\resizebox{\ifdim\width>\linewidth 0.99\linewidth\else\width\fi}{!}{#1}\par}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   % A character that pdfLaTeX lacks is shown by its number.
   \newcommand{\standin}[2]{%
     \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{{[U+#2]}}\fi}"""
 _ROWS_ON_A_PAGE = 40
-_PLOT_SIZE = r"width=\linewidth, height=0.85\textheight, keepaspectratio"
+_PLOT_SIZE = r"width=0.99\linewidth, height=0.85\textheight, keepaspectratio"
 
 
 def tabular(table: Table) -> str:

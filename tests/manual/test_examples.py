@@ -1,7 +1,9 @@
 """Every example in the README and the docs is run, by the `Reader`, with what its page assumes."""
 
+import json
 import shutil
 import subprocess
+import tomllib
 
 import pytest
 from sqlalchemy import select
@@ -79,6 +81,29 @@ def test_install(reader):
 
 def test_agents(reader):
     assert "deep" in reader.follow(page("agents"))
+
+
+def test_extending(reader):
+    """Its game, its agent and its ranking make one league."""
+    game, level, righty, listing, ranking, league = (each.code for each in page("extending"))
+    files = {"dash.txt": game, "dash_lvl0.txt": level, "righty.py": righty, "dash.toml": league}
+    # What installing a package with that listing would leave.
+    [(group, names)] = tomllib.loads(listing)["project"]["entry-points"].items()
+    (reader.folder / "mine-1.dist-info").mkdir()
+    files["mine-1.dist-info/METADATA"] = "Name: mine\nVersion: 1\n"
+    files["mine-1.dist-info/entry_points.txt"] = f"[{group}]\nrighty = {names['righty']}\n"
+    files["ranked.py"] = (
+        f"{ranking}\nfrom fairtick_cli import main\n__name__ == '__main__' and main()"
+    )
+    for name, text in files.items():
+        (reader.folder / name).write_text(text)
+    reader.follow([], last="PYTHONPATH=$PWD python ranked.py league run dash.toml --json >board")
+    board = json.loads((reader.folder / "board").read_text())
+    assert board["note"] == "Points: the mean score in each game."
+    assert [(row["agent"], row["points"], row["rank_interval"]) for row in board["standings"]] == [
+        ("righty", 3, [1, 1]),
+        ("idle", 0, [2, 2]),
+    ]
 
 
 def test_writing_agents(reader):

@@ -36,6 +36,7 @@ from fairtick.results import (
 )
 
 Parsed = TypeVar("Parsed")
+_PAGE_OF_MATCHES = 1000  # the most that a server gives
 
 
 class Client:
@@ -76,7 +77,7 @@ class Client:
         run = run or self.run(league).run  # so that a new run cannot slip in between two pages
         after: int | None = 0
         while after is not None:
-            query = {"run": run, "after": after, **filters}
+            query = {"run": run, "after": after, "limit": _PAGE_OF_MATCHES, **filters}
             page = self._get(MatchPage, "leagues", league, "matches", **query)
             yield from page.matches
             after = page.next

@@ -11,7 +11,6 @@ import platformdirs
 from fairtick_games.findings import Finding, GameError, quote, suggestion
 from fairtick_games.game import Game
 from fairtick_games.gvgai_corpus import COLLECTION, GAME_SETS
-from fairtick_games.kinds import KINDS
 from fairtick_games.source import GameSource
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -34,6 +33,8 @@ def imported_folder() -> Path:
 
 def _sources_among(files: list[Path], name_of: Callable[[Path], str]) -> list[GameSource]:
     """The games that these files make up, in the order of their paths. Some may have no level."""
+    from fairtick_games.kinds import KINDS
+
     sources = [
         kind.source(name_of(path), path, levels)
         for kind in KINDS.values()

@@ -62,7 +62,7 @@ class Game(ABC):
         return f"<{type(self).__name__} {self.name!r}, level {self.level}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from fairtick_games.kinds import from_definition
+        from fairtick_games.engines import from_definition
 
         extras = {"name": self.name, "level": self.level, "legend": self.legend}
         return from_definition, (self.definition(),), extras

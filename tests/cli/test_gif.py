@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 from PIL import Image, ImageSequence
 from tests.games.sketches import sketch
@@ -11,7 +13,8 @@ def test_a_gif_shows_every_tick_as_it_is_drawn_elsewhere(tmp_path):
     replay, _ = play("random", game="arcade/orchard", max_ticks=12)
     file, out = tmp_path / "match.replay", tmp_path / "new" / "mine.gif"
     file.write_bytes(replay.to_bytes())
-    refusal = fairtick("replay", "gif", file, file, "--out", out, code=1).stderr
+    other = shutil.copy(file, tmp_path / "other.replay")
+    refusal = fairtick("replay", "gif", file, other, "--out", out, code=1).stderr
     assert "name a folder" in refusal
     assert not out.exists()
 

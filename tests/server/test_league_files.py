@@ -51,7 +51,7 @@ def test_a_file_saved_on_windows_is_the_same_league(tmp_path):
         ({"agents": ["./missing.py"]}, "unknown agent file 'missing.py'"),
         ({"agents": ["idle", "idle"]}, "two entrants are called 'idle'"),
         ({"agents": [{"agent": "idle", "name": "a\nb"}]}, "printable"),
-        ({"agents": ["image:mine"], "clock": "standard"}, "has no image|No container engine"),
+        ({"agents": ["image:unmade"]}, "has no image 'unmade'|No container engine answers"),
         ({"agents": ["cmd:true"]}, "calls cannot be counted"),
         ({"agents": ["cmd:no-such-program"]}, "'no-such-program' is missing"),
         ({"agents": [3]}, "write a string, or a table"),

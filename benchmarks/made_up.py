@@ -28,7 +28,7 @@ BasicGame
         avatar wall > stepBack
         mole wall   > stepBack
         dart wall   > reverseDirection
-        dirt mole   > killSprite prob=0.02
+        dirt mole   > killSprite
         gem avatar  > collectResource scoreChange=1
     LevelMapping
         . > floor dirt

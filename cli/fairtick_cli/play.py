@@ -117,7 +117,7 @@ def _match_spec(
         raise typer.BadParameter(f"{game.name} needs {game.players} agent(s), not {len(agents)}.")
     for agent in agents:
         check_clock(agent, rules)
-        agent.check_game(game)
+        agent.game_check()(game)
     secret = secrets.token_bytes(32) if seed is None else chance.secret_of(seed)
     return MatchSpec(
         level=LevelSpec.of(game, game.name),

@@ -56,13 +56,13 @@ class StoredLeagues:
         from fairtick_server.leagues.estimate import estimate
         from fairtick_server.playing.slots import available_cores
 
-        return estimate(_database(), self._plan(content), available_cores())
+        return estimate(_database(), _plan(content, self._file), available_cores())
 
     def launch(self, content: bytes) -> "Run":
         from fairtick_server.leagues.launch import launch
         from fairtick_server.leagues.runs import get_run
 
-        return get_run(_database(), launch(_database(), self._plan(content)))
+        return get_run(_database(), launch(_database(), _plan(content, self._file)))
 
     def run(self, league: str, run: int | None) -> "Run":
         return open_run(league, run)[1]
@@ -91,8 +91,10 @@ class StoredLeagues:
 
         return rematches_of(*open_run(league, run))
 
-    def _plan(self, content: bytes) -> "Plan":
-        from fairtick_server.leagues.file import LeagueSource
-        from fairtick_server.leagues.plan import plan_league
 
-        return plan_league(LeagueSource(content, str(self._file)), self._file.absolute().parent)
+@cache  # a launch is first estimated
+def _plan(content: bytes, file: Path) -> "Plan":
+    from fairtick_server.leagues.file import LeagueSource
+    from fairtick_server.leagues.plan import plan_league
+
+    return plan_league(LeagueSource(content, str(file)), file.absolute().parent)

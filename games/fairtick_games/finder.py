@@ -68,7 +68,14 @@ def no_game_in(folder: str | os.PathLike[str]) -> GameError:
 
 def _sources_at(paths: set[Path]) -> list[GameSource]:
     """The games whose main files are among these."""
-    beside = [file for folder in {path.parent for path in paths} for file in folder.glob("*")]
+    # All of a game's files start with its stem, so the rest of a large folder need no look.
+    start = os.path.commonprefix([path.stem.casefold() for path in paths])  # noqa: RUF071
+    beside = [
+        file
+        for folder in {path.parent for path in paths}
+        for file in folder.glob("*")
+        if file.name.casefold().startswith(start)
+    ]
     sources = _sources_among(list({*beside, *paths}), lambda path: path.stem)
     return [source for source in sources if source.path in paths]
 

@@ -1,7 +1,7 @@
 """From a league file to a plan: every name looked up and every file read, before any play."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 import fairtick_games
 from fairtick.errors import unknown_name
-from fairtick_games import GameSource
+from fairtick_games import Game, GameSource
 from fairtick_server.leagues.file import Entry, LeagueFile, LeagueSource, check_name
 from fairtick_server.leagues.games import check_sides, find_games
 from fairtick_server.leagues.pairing import opponents_each
@@ -73,11 +73,11 @@ def plan_of(source: LeagueSource, league: LeagueFile, base: Path | None) -> Plan
     entrants, games = _entrants(source, league, base), find_games(source, league, base)
     source.raise_mistakes()  # before loading a game, which may have to compile its engine
 
-    levels = []
+    levels, checks = [], [entrant.game_check() for entrant in entrants]
     for name, (index, game) in games.items():
         with source.checking("games", index):
             numbers = league.levels or game.levels
-            levels += [level_of(game, name, each, league.max_ticks, entrants) for each in numbers]
+            levels += [level_of(game, name, each, league.max_ticks, checks) for each in numbers]
     check_sides(source, league, levels)
     source.raise_mistakes()
     plan = Plan(
@@ -184,11 +184,11 @@ def level_of(
     name: str,
     level: int,
     max_ticks: int | None,
-    agents: Iterable[AgentSpec] = (),
+    checks: Iterable[Callable[[Game], None]] = (),
 ) -> LevelSpec:
     game = source.load(level, max_ticks=max_ticks)
-    for agent in agents:
-        agent.check_game(game)
+    for check in checks:
+        check(game)
     return LevelSpec.of(game, name, file_hashes(source, level))
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
@@ -51,14 +52,20 @@ class AgentSpec(BaseModel, frozen=True):
         agent_class = self.load_class()
         return agent_class(**checked_params(agent_class, self.params))
 
-    def check_game(self, game: Game) -> None:
-        """Raises `AgentError` if this is an installed agent that cannot play the game."""
-        if self.kind == "installed":
-            agent_class = self.load_class()
+    def game_check(self) -> Callable[[Game], None]:
+        """It raises `AgentError` for a game that this installed agent cannot play."""
+        if self.kind != "installed":
+            return lambda _: None
+        agent_class = self.load_class()
+        params = checked_params(agent_class, self.params)  # once, as a league asks for every level
+
+        def check(game: Game) -> None:
             try:
-                agent_class.check_game(game, checked_params(agent_class, self.params))
+                agent_class.check_game(game, params)
             except AgentError as error:
                 raise AgentError(f"{self.name} cannot play {game.name}: {error}") from None
+
+        return check
 
     def load_class(self) -> type[Agent]:
         assert not self.contained

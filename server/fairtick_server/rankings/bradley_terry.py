@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, ndtri
+import scipy
 
 from fairtick_server.rankings.dependence import design_effects
 from fairtick_server.rankings.duels import Duels, Estimates
@@ -51,10 +51,11 @@ class _Likelihood:
     def loss(self, leads: Floats) -> tuple[Floats, Floats]:
         """Minus the log-likelihood of each entrant's matches, and its slope in that strength."""
         losses = self.matches * np.logaddexp(0, leads) - self.wins * leads
-        return self.by_entrant(losses), self.by_entrant(self.matches * expit(leads) - self.wins)
+        slopes = self.matches * scipy.special.expit(leads) - self.wins
+        return self.by_entrant(losses), self.by_entrant(slopes)
 
     def information(self, leads: Floats) -> Floats:
-        chances = expit(leads)
+        chances = scipy.special.expit(leads)
         return np.asarray(self.matches * chances * (1 - chances))
 
 
@@ -66,7 +67,7 @@ def fit(duels: Duels) -> Fit:
         rated, entrants = np.unique(duels.entrant, return_inverse=True)
         likelihood = _Likelihood.of(entrants, duels.share)
         best = _most_probable(likelihood, len(rated))
-        chances = expit(best[entrants] - best[entrants[:, ::-1]])
+        chances = scipy.special.expit(best[entrants] - best[entrants[:, ::-1]])
         effects = design_effects(duels, duels.share - chances, chances * (1 - chances))
         gains = np.array([np.zeros(len(rated)), *_reaches(likelihood, best, effects[rated])])
         # Strengths add up to zero, so what one gains on the rest is partly their loss.
@@ -76,8 +77,6 @@ def fit(duels: Duels) -> Fit:
 
 
 def _most_probable(likelihood: _Likelihood, size: int) -> Floats:
-    from scipy import optimize  # slow to import, and single-player leagues do without it
-
     def loss(strengths: Floats) -> tuple[float, Floats]:
         losses, slopes = likelihood.loss(likelihood.leads(strengths))
         prior = strengths @ strengths / PRIOR_VARIANCE
@@ -88,7 +87,7 @@ def _most_probable(likelihood: _Likelihood, size: int) -> Floats:
         return likelihood.by_entrant(information * likelihood.leads(step)) + step / PRIOR_VARIANCE
 
     options = {"gtol": _TOLERANCE}
-    found = optimize.minimize(
+    found = scipy.optimize.minimize(
         loss, np.zeros(size), method="trust-ncg", jac=True, hessp=curvature, options=options
     )
     return np.asarray(found.x)
@@ -106,7 +105,7 @@ def _reaches(likelihood: _Likelihood, best: Floats, effects: Floats) -> list[Flo
     hessian = np.diag(own_information + 1 / PRIOR_VARIANCE)
     hessian[likelihood.own, likelihood.rival] = -information
     variances = (np.linalg.inv(hessian).diagonal() - PRIOR_VARIANCE / size) / moved**2
-    errors = ndtri(1 - ALPHA / 2) * np.sqrt(variances * effects)
+    errors = scipy.special.ndtri(1 - ALPHA / 2) * np.sqrt(variances * effects)
     # The test moves one entrant alone. Its threshold is raised for the doubt about the others.
     allowed = likelihood.loss(leads)[0] + errors**2 * (own_information + moved / PRIOR_VARIANCE) / 2
 
@@ -123,5 +122,5 @@ def _reaches(likelihood: _Likelihood, best: Floats, effects: Floats) -> list[Flo
 
 
 def _shares(strengths: Floats, gain: Floats) -> Floats:
-    against_all = expit((strengths + gain)[:, None] - strengths).sum(axis=1)
-    return np.asarray((against_all - expit(gain)) / (len(strengths) - 1))
+    against_all = scipy.special.expit((strengths + gain)[:, None] - strengths).sum(axis=1)
+    return np.asarray((against_all - scipy.special.expit(gain)) / (len(strengths) - 1))

@@ -6,7 +6,7 @@ samples clusters.
 """
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from fairtick_server.rankings.duels import Duels
 from fairtick_server.rankings.grid import Floats, Integers
@@ -71,5 +71,5 @@ def _effects(
     overall = (observed.sum() + assumed * _ASSUMED_VARIANCE) / (expected.sum() + _ASSUMED_VARIANCE)
     own = observed / np.maximum(expected, 1e-12)
     pooled = freedom + _BORROWED_FREEDOM
-    doubt = (stdtrit(pooled, ALPHA / 2) / ndtri(ALPHA / 2)) ** 2
+    doubt = (scipy.special.stdtrit(pooled, ALPHA / 2) / scipy.special.ndtri(ALPHA / 2)) ** 2
     return doubt * (freedom * own + _BORROWED_FREEDOM * overall) / pooled, overall

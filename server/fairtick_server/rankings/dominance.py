@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from fairtick_server.rankings import vectors
 from fairtick_server.rankings.grid import Floats, Grid, Integers, Weights
@@ -45,9 +46,7 @@ def _signs(grid: Grid, weights: Weights, pairs: Integers) -> Integers:
 
 def leads(ours: Floats, theirs: Floats) -> Floats:
     """Over games on the first axis: the sign of our lead where a U test finds one, else 0."""
-    from scipy.stats import mannwhitneyu  # slow to import, and most reports do without it
-
-    differ = mannwhitneyu(ours, theirs, method="asymptotic").pvalue < ALPHA
+    differ = scipy.stats.mannwhitneyu(ours, theirs, method="asymptotic").pvalue < ALPHA
     return np.asarray(np.sign(ours.mean(axis=0) - theirs.mean(axis=0)) * differ)
 
 

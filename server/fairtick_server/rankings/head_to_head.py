@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from fairtick.results import GameRow, GameTable, Interval, Pairing, Record, Standing
 from fairtick_server.rankings import bradley_terry, gvgai, statistics
@@ -130,7 +130,8 @@ def _blend(parts: Sequence[Estimates], weights: Sequence[float]) -> Estimates:
 def _surely_ahead(points: Estimates) -> Flags:
     """Whether i is ahead of j by more than chance, with Bonferroni's allowance for its rivals."""
     rivals = max(1, len(points.value) - 1)
-    widening = ndtri(statistics.ALPHA / (2 * rivals)) / ndtri(statistics.ALPHA / 2)
+    tail = statistics.ALPHA / 2
+    widening = scipy.special.ndtri(tail / rivals) / scipy.special.ndtri(tail)
     fall, rise = (points.value - points.low)[:, None], points.high - points.value
     # One entrant's luck is taken from its rivals, so their errors are opposed.
     margin = np.sqrt(fall**2 + rise**2 + 2 * fall * rise / rivals)

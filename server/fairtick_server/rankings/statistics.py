@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+import scipy  # which imports each part on first use; a kept leaderboard needs none
 from numpy.typing import NDArray
-from scipy import special
 
 from fairtick.results import Interval
 from fairtick_server.rankings.grid import Floats, Grid, Integers
@@ -24,8 +24,8 @@ def rate_interval(successes: float, trials: float) -> Interval | None:
     if not trials:
         return None
     failures = trials - successes
-    low = special.betaincinv(successes, failures + 1, ALPHA / 2) if successes else 0
-    high = special.betaincinv(successes + 1, failures, 1 - ALPHA / 2) if failures else 1
+    low = scipy.special.betaincinv(successes, failures + 1, ALPHA / 2) if successes else 0
+    high = scipy.special.betaincinv(successes + 1, failures, 1 - ALPHA / 2) if failures else 1
     return float(low), float(high)
 
 
@@ -49,7 +49,7 @@ def mean_intervals(values: Floats, present: Floats) -> list[Interval | None]:
     mean = (values * present).sum(axis=0) / count
     deviations = (values - mean) * present
     error = np.sqrt((deviations**2).sum(axis=0) / (count - 1) / count)
-    quantile = special.stdtrit(count - 1, 1 - ALPHA / 2)
+    quantile = scipy.special.stdtrit(count - 1, 1 - ALPHA / 2)
     plain = np.array([-quantile, quantile])
     third_moment = (deviations**3).sum(axis=0) / np.maximum((count - 1) * (count - 2), 1)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -138,7 +138,7 @@ def sign_tests(first: Integers, second: Integers) -> Floats:
     fewer, total = np.minimum(first, second).astype(np.int64), first + second
     radix = total.max(initial=0) + 1
     distinct, inverse = np.unique(fewer * radix + total, return_inverse=True)
-    tail = special.bdtr(*np.divmod(distinct, radix), 0.5)[inverse]
+    tail = scipy.special.bdtr(*np.divmod(distinct, radix), 0.5)[inverse]
     order = np.argsort(tail, kind="stable")
     stepped = np.maximum.accumulate(2 * tail[order] * np.arange(len(order), 0, -1))
     corrected = np.empty(len(order))

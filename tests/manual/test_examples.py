@@ -144,8 +144,9 @@ def test_leagues(reader):
         watch: "",  # further down, once there is a server
         "# likewise resume": f"; fairtick league resume spring; fairtick serve; {watch} #",
         "fairtick league rematches": f"{watch}; fairtick league rematches",
-        "17 18": "69 70",
-        "kept/1.replay": "kept/69.replay",
+        '"arcade/*"': '"arcade/c*"',  # so that match 17 is the second run's first
+        '"ptsp/*"': '"ptsp/cave-3"',
+        "kept/1.replay": "kept/17.replay",
     }
     assert "a backup was running" in reader.follow(page("leagues"), stand_ins=stand_ins)
     assert (reader.folder / "17.gif").exists()

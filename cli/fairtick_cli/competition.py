@@ -101,6 +101,9 @@ def roster(
     people, teams = len(enrolment.members), len({each.team for each in enrolment.members})
     if enrolment.ignored_columns:
         say(f"Columns that were not used: {', '.join(enrolment.ignored_columns)}.")
+    if enrolment.emptied_teams:
+        say(f"Everyone has left these teams: {', '.join(enrolment.emptied_teams)}.")
+        say("Their submissions are not ranked unless someone is put back.")
     return show(f"People: {people}. Teams: {teams}. New tokens in {tokens}: {len(new)}.")
 
 

@@ -49,6 +49,7 @@ class Enrolled(Member):
 class Enrolment(BaseModel):
     members: list[Enrolled]
     ignored_columns: list[str]
+    emptied_teams: list[str] = Field([], description="Everyone left them, so they are not ranked")
 
 
 class Limits(BaseModel, extra="forbid", strict=True):

@@ -1,9 +1,11 @@
 import pytest
+from sqlalchemy import update
 from tests.hosting import ROSTER, Cup
 
 from fairtick_server.competitions.roster import Person, read_roster
 from fairtick_server.errors import InvalidError
 from fairtick_server.reports.formats import csv_text
+from fairtick_server.storage.tables import teams
 
 CLEAN = 'Email,Name,Student ID,Team\nzoe@example.org,"Ré, Zoé",007,red\nbo@example.org,Bo,8,\n'
 PEOPLE = [
@@ -35,6 +37,11 @@ def test_a_roster_reads_the_same_however_it_was_saved(text):
     assert read_roster(text.encode()).people == PEOPLE
 
 
+def test_a_heading_that_only_resembles_another_is_left_unused():
+    roster = read_roster(b"Email,Email 2,Group,Team\na@b.org,c@d.org,Lab A,red\n")
+    assert roster == ([Person("a@b.org", "", "", "red")], ["Email 2", "Group"])
+
+
 def test_names_in_two_columns_are_joined_and_unused_columns_are_named():
     roster = read_roster(b"First name,Surname,Username,Gruppe\nAda,King,AK1,7\n")
     assert roster == ([Person("ak1", "Ada King", "", "")], ["Gruppe"])
@@ -56,6 +63,7 @@ def test_names_in_two_columns_are_joined_and_unused_columns_are_named():
         (b"Email,Team\na@b.org,None\n", "Line 2 .* may mean no team"),
         (b"Email,Team\na@b.org,#N/A\n", "Line 2 .* spreadsheet's error"),
         (b"Email,Team,team\na@b.org,red,blue\n", "two columns headed 'Team'"),
+        (b"Email,Group,Team no\na@b.org,Lab A,1\n", "Either 'Group' or 'Team no'"),
         (b"Student ID,Team\n71,1\nTotal,1\n", "Line 3 .* not look like a person"),
         pytest.param(
             b"ID\n" + b"".join(b"%d\n" % n for n in range(10_001)), "10,000 people", id="many"
@@ -81,9 +89,28 @@ def test_the_ladder_ranks_a_team_only_while_someone_is_in_it(tmp_path):
     cup = Cup(tmp_path)
     cup.submit("ada")
     cup.submit("cy")
-    for team, ranked in (("red", {"red #1"}), ("blue", {"red #1", "blue #2"})):
-        cup.ask("POST", "competitions/cup/roster", content=f"Email,Team\ncy@example.org,{team}")
+    for team, emptied, ranked in (
+        ("red", ["blue"], {"red #1"}),
+        ("blue", [], {"red #1", "blue #2"}),
+    ):
+        roster = f"Email,Team\ncy@example.org,{team}"
+        assert (
+            cup.ask("POST", "competitions/cup/roster", content=roster)["emptied_teams"] == emptied
+        )
         assert set(cup.wins("ladder")) == ranked
+
+
+def test_teams_that_the_first_release_stored_keep_their_entries_but_not_strangers(tmp_path):
+    cup = Cup(tmp_path)
+    cup.submit("cy")
+    with cup.database.begin() as connection:
+        for old, new in (("blue", "2.0"), ("red", "No group")):
+            connection.execute(update(teams).filter_by(name=old).values(name=new))
+    roster = ROSTER.replace("blue", "2.0").replace("red", "No group")
+    enrolment = cup.ask("POST", "competitions/cup/roster", content=roster)
+    ada, bo, cy, _ = (each["team"] for each in enrolment["members"])
+    assert (ada != bo, cy, enrolment["emptied_teams"]) == (True, "2.0", ["No group"])
+    assert len(cup.wins("ladder")) == 1
 
 
 def test_someone_without_a_team_never_joins_one_that_has_their_solo_name(tmp_path):

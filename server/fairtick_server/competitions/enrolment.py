@@ -9,7 +9,7 @@ from fairtick.competitions import Enrolled, Enrolment
 from fairtick_server.accounts.store import find_account, insert_account
 from fairtick_server.accounts.tokens import issue_token
 from fairtick_server.competitions.phases import rank_entry
-from fairtick_server.competitions.roster import Person, Roster
+from fairtick_server.competitions.roster import NO_TEAM, WHOLE_NUMBER, Person, Roster
 from fairtick_server.competitions.store import StoredCompetition, lock
 from fairtick_server.competitions.teams import Team
 from fairtick_server.storage.tables import accounts, members, teams
@@ -27,7 +27,8 @@ def enrol(database: Engine, competition: StoredCompetition, roster: Roster) -> E
         for person in roster.people:
             account_id, token = _account(connection, person)
             former = before.get(account_id)
-            name = person.team or (former.name if former else _solo_name(account_id, known))
+            kept = former.name if former and not NO_TEAM.fullmatch(former.name) else ""
+            name = person.team or kept or _solo_name(account_id, known)
             if _key(name) not in known:
                 row = insert(teams).values(competition_id=competition.id, name=name)
                 team_id = connection.execute(row.returning(teams.c.id)).scalar_one()
@@ -39,11 +40,16 @@ def enrol(database: Engine, competition: StoredCompetition, roster: Roster) -> E
                     connection.execute(delete(members).filter_by(**member))
                 connection.execute(insert(members), {"team_id": team.id, **member})
             enrolled.append(Enrolled(**person._replace(team=team.name)._asdict(), token=token))
+        had_members = set(before.values())
+        has_members = set(_teams_by_account(connection, competition).values())
         if phase := competition.open_phase:  # a team is ranked only while someone is in it
-            after = _teams_by_account(connection, competition)
-            for team in (set(before.values()) ^ set(after.values())) & older_teams:
+            for team in (had_members ^ has_members) & older_teams:
                 rank_entry(connection, competition, phase, team.id)
-    return Enrolment(members=enrolled, ignored_columns=roster.ignored_columns)
+    return Enrolment(
+        members=enrolled,
+        ignored_columns=roster.ignored_columns,
+        emptied_teams=sorted(team.name for team in had_members - has_members),
+    )
 
 
 def _teams_by_account(connection: Connection, competition: StoredCompetition) -> dict[int, Team]:
@@ -70,5 +76,5 @@ def _solo_name(account_id: int, known: dict[str, Team]) -> str:
 
 
 def _key(team: str) -> str:
-    """Spellings that differ only in case, letters' width or a last full stop are one team."""
-    return unicodedata.normalize("NFKC", team).casefold().removesuffix(".")
+    """Spellings that differ only in case, letters' width, a last full stop or .0 are one team."""
+    return WHOLE_NUMBER.sub(r"\1", unicodedata.normalize("NFKC", team).casefold()).removesuffix(".")

@@ -30,9 +30,9 @@ _HEADINGS = {
 _ACCOUNT_COLUMNS = ("email", "username", "student_id")
 _EMAIL = re.compile(r"[^@\s<>,;:]+@[^@\s<>,;:]+")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # as pandas saves a column that has a gap
+WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # as pandas saves a column that has a gap
 # Read as names, these would make strangers one team, with one grade and each other's logs.
-_NO_TEAM = re.compile(r"[-\u2013\u2014?./ ]+|n/a|no (group|team)s?|not in a (group|team)", re.I)
+NO_TEAM = re.compile(r"[-\u2013\u2014?./ ]+|n/a|no (group|team)s?|not in a (group|team)", re.I)
 _PERHAPS_NO_TEAM = re.compile(r"none|null|nan?|tb[acd]|solo|individual|unassigned", re.I)
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0)!)")
 _NOBODY = re.compile(r"(totals?|sum|count|average|mean):?|\W+", re.I)
@@ -61,9 +61,7 @@ def read_roster(content: bytes) -> Roster:
         raise InvalidError('The roster is not UTF-8 text; save it as "CSV UTF-8".') from None
     header, rows = _find_header(text)
     columns = _columns(header)
-    for index in columns.values():
-        if sum(_letters(each) == _letters(header[index]) for each in header) > 1:
-            raise InvalidError(f"The roster has two columns headed {header[index]!r}; keep one.")
+    _refuse_rivals(header, columns)
     people: dict[str, tuple[int, Person]] = {}
     for line, cells in rows:
         if not any(cells) or cells == header or cells[0] == _CANVAS_SECOND_HEADER:
@@ -138,8 +136,20 @@ def _columns(header: list[str]) -> dict[str, int]:
     }
 
 
+def _refuse_rivals(header: list[str], columns: dict[str, int]) -> None:
+    for index in columns.values():
+        if sum(each.casefold() == header[index].casefold() for each in header) > 1:
+            raise InvalidError(f"The roster has two columns headed {header[index]!r}; keep one.")
+    # A group may be a whole lab, and a team's number may count only within it.
+    teams = [each for each in header if _letters(each) in _HEADINGS["team"].split()]
+    if len(teams) > 1 and not {"team", "teamname"} & set(map(_letters, teams)):
+        raise InvalidError(
+            f"Either {teams[0]!r} or {teams[1]!r} may name the teams; head the right one 'Team'."
+        )
+
+
 def _person(cells: dict[str, str]) -> Person:
-    cells = {kind: _WHOLE_NUMBER.sub(r"\1", cell) for kind, cell in cells.items()}
+    cells = {kind: WHOLE_NUMBER.sub(r"\1", cell) for kind, cell in cells.items()}
     if failed := next(filter(_FORMULA_ERROR.fullmatch, cells.values()), None):
         raise ValueError(f"{failed} is a spreadsheet's error; fill that cell in, or empty it.")
     kind = next(each for each in _ACCOUNT_COLUMNS if each in cells)
@@ -161,4 +171,4 @@ def _person(cells: dict[str, str]) -> Person:
 def _team(cell: str) -> str:
     if _PERHAPS_NO_TEAM.fullmatch(cell):
         raise ValueError(f"{cell!r} may mean no team. Empty the cell, or write 'Team {cell}'.")
-    return "" if _NO_TEAM.fullmatch(cell) else cell
+    return "" if NO_TEAM.fullmatch(cell) else cell

@@ -1,7 +1,6 @@
 """How long an agent may think: in seconds, forward-model calls or search iterations."""
 
 import math
-import operator
 from time import perf_counter
 
 from fairtick_games import Game, State
@@ -25,12 +24,12 @@ class Budget:
     @staticmethod
     def of_calls(state: State, calls: int) -> "Budget":
         """A budget of `calls` more steps, on any states of the game of `state`."""
-        return _Calls(state.game, operator.index(calls))
+        return _Calls(state.game, math.floor(calls))
 
     @staticmethod
     def of_iterations(iterations: int) -> "Budget":
         """A budget of search iterations; each `exhausted()` that answers no starts one."""
-        return _Iterations(operator.index(iterations))
+        return _Iterations(math.floor(iterations))
 
     def part(self, share: float) -> "Budget":
         """A budget for one stage of a move: this share of what is left. Both pay for its use."""

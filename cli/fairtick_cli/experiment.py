@@ -14,7 +14,7 @@ from fairtick.replay import Replay
 from fairtick.results import Leaderboard, MatchResult
 from fairtick_cli.league import finished_run
 from fairtick_games import GameError
-from fairtick_server.leagues.plan import Plan
+from fairtick_server.leagues.plan import Plan, usual_ranking
 from fairtick_server.matches.pages import all_matches
 from fairtick_server.matches.queries import get_kept
 from fairtick_server.playing.agents import AgentSpec
@@ -56,7 +56,7 @@ class Results:
             repeats=repeats,
             seed=seed,
             weights=list(weights),
-            ranking="hypervolume" if len(levels[0].objectives) > 1 else "gvgai",
+            ranking=usual_ranking(levels),
         )
         return cls(plan, workers)
 

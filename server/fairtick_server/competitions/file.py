@@ -20,7 +20,14 @@ from fairtick_server.leagues.file import (
     LeagueSource,
     Strict,
 )
-from fairtick_server.leagues.plan import NO_SEED, Plan, file_hashes, level_of, plan_of
+from fairtick_server.leagues.plan import (
+    NO_SEED,
+    Plan,
+    file_hashes,
+    level_of,
+    plan_of,
+    usual_ranking,
+)
 
 CHECKS = "checks"
 CHECK_TICKS = 25
@@ -140,6 +147,7 @@ def _plan_checks(file: CompetitionFile, plans: list[Plan], base: Path | None) ->
         repeats=1,
         seed=None,
         weights=plan.weights[:1] if like_the_phase else [],
+        ranking=usual_ranking([level]),
         opponents=1 if level.players == 2 else None,  # itself, which tries it in both seats
     )
 

@@ -1,7 +1,7 @@
 """From a league file to a plan: every name looked up and every file read, before any play."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -156,6 +156,22 @@ def _weights(
 
 
 def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) -> str:
+    misfits, usual = _misfits(levels), usual_ranking(levels)
+    if league.ranking is None:
+        return usual
+    if league.ranking not in misfits:
+        source.note(("ranking",), unknown_name("ranking", league.ranking, misfits))
+    elif reason := misfits[league.ranking]:
+        source.note(("ranking",), f'{reason}. Leave it out for "{usual}".')
+    return league.ranking
+
+
+def usual_ranking(levels: Sequence[LevelSpec]) -> str:
+    return next(name for name, misfit in _misfits(levels).items() if not misfit)
+
+
+def _misfits(levels: Sequence[LevelSpec]) -> dict[str, str | None]:
+    """Every ranking, with any reason why it does not suit these levels."""
     from fairtick_server.rankings.methods import METHODS, DuelMethod  # which is slow to import
 
     def misfit(name: str) -> str | None:
@@ -169,14 +185,7 @@ def _ranking(source: LeagueSource, league: LeagueFile, levels: list[LevelSpec]) 
             return f"it needs several objectives, and {scalar} has only one"
         return None
 
-    usual = next(name for name in METHODS if not misfit(name))
-    if league.ranking is None:
-        return usual
-    if league.ranking not in METHODS:
-        source.note(("ranking",), unknown_name("ranking", league.ranking, METHODS))
-    elif reason := misfit(league.ranking):
-        source.note(("ranking",), f'{reason}. Leave it out for "{usual}".')
-    return league.ranking
+    return {name: misfit(name) for name in METHODS}
 
 
 def level_of(

@@ -20,7 +20,7 @@ MAX_CONNECTIONS = 32
 _CONNECTION_BYTES = 500  # what opening one counts as
 
 
-class Ration:
+class TrafficRation:
     """What one seat may send, so that no flood can use up the referee's memory and void a match."""
 
     def __init__(self, live: LiveMatch, index: int) -> None:
@@ -52,7 +52,9 @@ class Ration:
 
 
 @types.coroutine
-def _metering(handler: Coroutine[Any, Any, None], ration: Ration) -> Generator[Any, Any, None]:
+def _metering(
+    handler: Coroutine[Any, Any, None], ration: TrafficRation
+) -> Generator[Any, Any, None]:
     """Run a request's handler, and meter each stretch between two of its waits."""
     resume: Callable[[Any], Any] = handler.send
     value = None
@@ -68,7 +70,7 @@ def _metering(handler: Coroutine[Any, Any, None], ration: Ration) -> Generator[A
 
 
 class _RationedProtocol(HttpToolsProtocol):
-    def __init__(self, config: uvicorn.Config, state: ServerState, ration: Ration) -> None:
+    def __init__(self, config: uvicorn.Config, state: ServerState, ration: TrafficRation) -> None:
         super().__init__(config, state, {})
         self._ration = ration
         if ration.is_shared:
@@ -89,7 +91,7 @@ class _RationedProtocol(HttpToolsProtocol):
 
 @asynccontextmanager
 async def serving(
-    config: uvicorn.Config, listener: socket.socket, ration: Ration
+    config: uvicorn.Config, listener: socket.socket, ration: TrafficRation
 ) -> AsyncIterator[None]:
     """Answer one seat's requests on its bound socket, TCP or unix."""
     # Not uvicorn.Server, whose start and stop sleep for tenths of a second.

@@ -16,7 +16,7 @@ from fairtick_server.containers.engine import ONLY_LINUX, EngineError
 from fairtick_server.playing.agent_container import AgentContainer
 from fairtick_server.playing.agent_process import AgentProcess
 from fairtick_server.playing.agents import AgentSpec
-from fairtick_server.playing.listening import Ration, serving
+from fairtick_server.playing.listening import TrafficRation, serving
 from fairtick_server.playing.neighbour import neighbours_of
 from fairtick_server.playing.running import Exit, RunningAgent
 from fairtick_server.playing.spec import (
@@ -90,7 +90,7 @@ class _Referee:
             ]
             for index, (_, listener) in enumerate(seated):
                 await stack.enter_async_context(
-                    serving(self._config, listener, Ration(live, index))
+                    serving(self._config, listener, TrafficRation(live, index))
                 )
             agents = [agent for agent, _ in seated]
             await _supervise(live, agents, cores, spec.conditions.join_seconds)

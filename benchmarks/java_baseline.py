@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import logging
 import timeit
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from typing import NamedTuple
 import fairtick_games
 
 REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "reference"
+
+logging.getLogger("fairtick_games").setLevel(logging.ERROR)  # the corpus's traps would bury figures
 
 
 class Baseline(NamedTuple):

@@ -1,3 +1,4 @@
+import gc
 import signal
 from pathlib import Path
 
@@ -20,6 +21,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "containers" if has_containers(item) else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks every library and every test
 
 
 @pytest.fixture(autouse=True)

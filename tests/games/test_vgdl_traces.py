@@ -59,7 +59,7 @@ def follow(episode):
             board[sprite] -= 1
             if not board[sprite]:
                 del board[sprite]
-        assert Counter(state.board()).items() == board.items(), where
+        assert dict(Counter(state.board())) == board, where
         assert players_of(state, episode["types"]) == after["players"], where
         assert [list(event[:3]) for event in state.events] == after["events"], where
 

@@ -10,6 +10,10 @@ fairtick() {
     ;;
   tune\ *) command fairtick "$@" --generations 1 --games 1 --final-games 1 --iterations 2 ;;
   doctor\ *) command fairtick "$@" --moves 5 ;;
+  "league run") # a second worker would take longer to start than these matches do
+    [[ $* == *--cluster* ]] || set -- "$@" --workers 1
+    command fairtick "$@"
+    ;;
   "games generate") command fairtick "$@" --count 1 ;;
   "image build") command fairtick "$@" --base localhost/fairtick-base ;;
   serve\ * | demo\ *) in_another_terminal "$@" ;;

@@ -149,13 +149,14 @@ def test_an_agent_sees_no_other_socket_and_nothing_of_the_servers(tmp_path, home
 @needs_two_cores
 @pytest.mark.usefixtures("checks")
 def test_each_misdeed_is_a_recorded_loss_and_spares_the_match_beside_it(tmp_path):
-    # It thinks for a tenth of each move, until the test puts a file into its folder.
+    # It thinks for 100 ms of each move, until the test puts a file into its folder.
     act = """
+        time.sleep(0.3)
         until = time.process_time() + 0.1
         while time.process_time() < until: pass
         return "RIGHT" if os.path.exists("/agent/finish") else "NIL"
     """
-    clock = ClockRules(move_ms=1000, bank_ms=1000)
+    clock = ClockRules(move_ms=1300, bank_ms=1000)
     beside = match_spec(contained(tmp_path, "good", act), clock=clock, max_ticks=10_000)
     with Slots(1) as slots:
         neighbour = slots.submit(play_match, beside)

@@ -80,8 +80,9 @@ def measure_from(state: State, seconds: float = _SECONDS_PER_STATE) -> Speed:
     generator = allocate(Generator)
     generator.state = state.draw_seed()
     roll_out(game.model, state.snapshot, generator, 1, depth)
-    rollouts, first_step, started = 0, game.steps, time.process_time()
-    while (elapsed := time.process_time() - started) < seconds:
+    # This thread's time, since a server estimates leagues beside its other work.
+    rollouts, first_step, started = 0, game.steps, time.thread_time()
+    while (elapsed := time.thread_time() - started) <= seconds or not rollouts:
         batch = rollouts // 4 + 1
         roll_out(game.model, state.snapshot, generator, batch, depth)
         rollouts += batch

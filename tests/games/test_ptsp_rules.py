@@ -106,3 +106,8 @@ def test_a_picture_has_each_terrain_just_where_the_map_has_it():
 def test_the_benchmark_flies_eight_actions_of_fifteen_ticks():
     speed = bench.measure(game_on(ground(300, 300), (150, 280), [(150, 20)]))
     assert 90 < speed.mean_rollout_length <= 120
+
+
+def test_a_measurement_whose_time_is_up_at_once_still_has_a_rollout():
+    state = game_on(ground(300, 300), (150, 280), [(150, 20)]).start()
+    assert 0 < bench.measure_from(state, seconds=0).mean_rollout_length <= 120

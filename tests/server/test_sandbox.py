@@ -207,3 +207,10 @@ def test_an_image_that_never_joins_forfeits(tmp_path, command, join_seconds, rea
     assert replay.seats[0].reason.startswith(reason)
     assert evidence in log
     assert os.sched_getaffinity(0) == cores
+
+
+def test_a_long_log_arrives_whole_and_voids_no_match(tmp_path):
+    agent = image_agent("loud", image_of(tmp_path, 'CMD ["seq", "10000"]'))
+    for _ in range(6):  # it reaches the referee in pieces, whose timing varies
+        _, [log] = play(agent, clock=ROOMY)
+        assert log.split() == [str(number) for number in range(1, 10_001)]

@@ -1,6 +1,7 @@
 """An agent's own container, fresh for each match, as the referee sees it."""
 
 import asyncio
+import os
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -34,6 +35,8 @@ class AgentContainer:
             raise VoidMatchError(getattr(report, "reason", "The container did not start."))
         self._meter = container_meter(report.cpu_group)
         self._loop.add_reader(self._reports.fileno(), self._take_report)
+        # uvloop has just made it non-blocking, but a long report arrives in pieces.
+        os.set_blocking(self._reports.fileno(), True)
 
     def cpu_seconds(self) -> float:
         return self._meter()

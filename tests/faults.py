@@ -228,7 +228,9 @@ def _in_full(where: str, league: Callable[..., Counter[str]], size: int, kills: 
         os.environ["FAIRTICK_DATABASE_URL"] = (
             stack.enter_context(postgres.database()) if postgres else ""
         )
-        os.environ.update(FAIRTICK_HOME=str(folder), FAIRTICK_RUN_FOLDER=str(folder / "run"))
+        # The agent lies outside the data folder, of which workers are sent nothing.
+        os.environ["FAIRTICK_HOME"] = str(folder / "home")
+        os.environ["FAIRTICK_RUN_FOLDER"] = str(folder / "run")
         killed = league(setting_of(stack, folder, postgres), size, kills, seed)
         print(f"Passed: {league.__name__} of {size} on {where}. Killed {dict(killed)}.", flush=True)
 
